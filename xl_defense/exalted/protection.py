@@ -1,0 +1,90 @@
+"""Shields and cover. The numbers are secondary: the sources name both but give no table."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
+
+from xl_defense.errors import InputError, quote
+from xl_defense.fields import Choice, Number
+
+
+class Protection(NamedTuple):
+    close: int
+    ranged: int
+    mobility: int = 0
+
+
+SHIELDS = {
+    "buckler": Protection(1, 0),
+    "target": Protection(1, 1, mobility=1),
+    "tower": Protection(1, 2, mobility=2),
+}
+COVER_BY_SHARE = {
+    0.25: Protection(0, 1),
+    0.5: Protection(1, 2),
+    0.75: Protection(1, 3),
+    0.9: Protection(2, 4),
+}
+MAX_COVER = 10
+_NOTHING = Protection(0, 0)
+
+
+def of_shield(shield: int | str) -> Protection:
+    if not shield:
+        return _NOTHING
+    return SHIELDS[shield] if isinstance(shield, str) else Protection(shield, shield)
+
+
+def of_cover(cover: float) -> Protection:
+    """Below 1, `cover` is a share of the body and counts as the highest share that it reaches."""
+    if not cover:
+        return _NOTHING
+    if cover >= 1:
+        return Protection(int(cover), int(cover))
+    reached = [share for share in COVER_BY_SHARE if cover >= share]
+    return COVER_BY_SHARE[max(reached)] if reached else _NOTHING
+
+
+class Shield(Number):
+    choices = tuple(SHIELDS)
+
+    def __init__(self) -> None:
+        super().__init__(0, adds=False, instead="other")
+        aliases = {f"{name} shield": name for name in SHIELDS}
+        self._named = Choice(*SHIELDS, aliases={**aliases, "none": "", "no": ""})
+        self.accepts = self._named.accepts = "buckler, target, tower or a DV bonus"
+
+    def check(self, place: str, value: object) -> Any:
+        if isinstance(value, str):
+            return self._named.check(place, value) or 0
+        return super().check(place, value)
+
+
+class Cover(Number):
+    choices = tuple(f"{share:.0%}" for share in COVER_BY_SHARE)
+
+    def __init__(self) -> None:
+        super().__init__(0, adds=False, instead="terrain")
+        self.accepts = f"a DV bonus up to {MAX_COVER}, or a share of the body such as 50%"
+
+    def check(self, place: str, value: object) -> Any:
+        if isinstance(value, str):
+            if value.strip().lower() in ("none", "no"):
+                return 0
+            if percent := re.fullmatch(r"\s*(\d+(?:[.,]\d+)?)\s*%\s*", value):
+                return self._share(place, value, float(percent[1].replace(",", ".")))
+        elif isinstance(value, (int, float)):
+            if 0 < value < 1:
+                return value
+            if MAX_COVER < value <= self.high:
+                return self._share(place, value, value)
+        return super().check(place, value)
+
+    @staticmethod
+    def _share(place: str, typed: object, percent: float) -> float:
+        if percent >= 100:
+            raise InputError(
+                place, f"{quote(typed)} is total cover: nobody can attack through it. Use 90%."
+            )
+        return percent / 100
