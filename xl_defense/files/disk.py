@@ -1,0 +1,116 @@
+"""Whole files: read within a limit, and written beside the target and then renamed."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import os
+import secrets
+import shutil
+import stat
+from collections.abc import Callable
+from pathlib import Path
+
+from xl_defense.errors import FileError
+
+MIB = 1024 * 1024
+MAX_TEXT_BYTES = 64 * MIB
+MAX_WORKBOOK_BYTES = 512 * MIB
+
+_CAUSES = {
+    errno.ENOENT: "there is no such file or folder. Check the name.",
+    errno.ENOSPC: "the disk is full. Free some space and try again.",
+    errno.EDQUOT: "the disk quota is used up. Free some space and try again.",
+    errno.EFBIG: "the disk has no room for a file this large. Free some space and try again.",
+    errno.EACCES: "permission is denied. Close any program that has it open, or use another place.",
+    errno.EPERM: "permission is denied. Use another place.",
+    errno.EROFS: "the disk is read-only. Use another place.",
+    errno.EISDIR: "it is a folder. Name a file.",
+    errno.ENOTDIR: "part of the path is a file, not a folder. Check the name.",
+    errno.EEXIST: "part of the path is a file, not a folder. Check the name.",
+}
+
+
+def cause(error: OSError) -> str:
+    return _CAUSES.get(error.errno or 0) or f"{error.strerror or error}."
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        if stat.S_ISREG(path.stat().st_mode) and path.stat().st_size > limit:
+            raise _too_large(path, limit)
+        with path.open("rb") as file:
+            data = file.read() if path.is_file() else file.read(limit + 1)
+    except OSError as error:
+        raise FileError(path, f"cannot be read: {cause(error)}") from None
+    if len(data) > limit:
+        raise _too_large(path, limit)
+    return data
+
+
+def _too_large(path: Path, limit: int) -> FileError:
+    return FileError(path, f"it is past the limit of {limit // MIB} MiB. Split it.")
+
+
+def write_whole(path: Path, data: bytes, before_rename: Callable[[], None] = lambda: None) -> None:
+    """Afterwards the file is wholly new or wholly as it was. Its links and permissions stay."""
+    target = Path(os.path.realpath(path))
+    # Hidden, so that a later run skips one that a kill left behind.
+    temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with temporary.open("xb") as file:
+            if target.exists():
+                _copy_permissions(target, temporary)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        before_rename()
+        os.replace(temporary, target)
+    except OSError as error:
+        raise FileError(path, f"cannot be written: {cause(error)}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+
+
+def _copy_permissions(source: Path, copy: Path) -> None:
+    if hasattr(os, "chown"):
+        owner = source.stat()
+        # Only root may give a file away; its group can often still be kept.
+        for user in (owner.st_uid, -1):
+            with contextlib.suppress(OSError):
+                os.chown(copy, user, owner.st_gid)
+                break
+    shutil.copystat(source, copy)
+
+
+def refuse_if_open(path: Path) -> None:
+    """Excel and LibreOffice leave a lock file beside a workbook that they have open."""
+    real = Path(os.path.realpath(path))
+    for program, lock in (("Excel", f"~${real.name}"), ("LibreOffice", f".~lock.{real.name}#")):
+        if os.path.exists(real.with_name(lock)):
+            raise FileError(
+                path, f"it is open in {program}. Close it, or if it is not open, delete {lock}."
+            )
+
+
+def files_under(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
+    """The files of these kinds, at any depth, without hidden files and lock files."""
+
+    def refuse(error: OSError) -> None:
+        found.append(Path(error.filename))  # reading it will name the cause
+
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not _is_hidden(Path(parent, name))]
+        paths = (Path(parent, name) for name in names)
+        found += [p for p in paths if p.suffix.lower() in suffixes and not _is_hidden(p)]
+    return sorted(found)
+
+
+def _is_hidden(path: Path) -> bool:
+    if path.name.startswith((".", "~$")) or path.name == "__MACOSX":
+        return True
+    attributes = getattr(path.lstat(), "st_file_attributes", 0)
+    return bool(attributes & stat.FILE_ATTRIBUTE_HIDDEN)

@@ -1,0 +1,94 @@
+"""A cell function's declaration. Hosts, help text and the reference page all come from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from xl_defense.errors import InputError, quote
+from xl_defense.fields import Field, Kind
+from xl_defense.formulas.cells import (
+    VALUE,
+    Argument,
+    CellError,
+    first_error,
+    flat,
+    read_or_default,
+    unwrapped,
+)
+from xl_defense.formulas.options import OptionNames
+
+NUMBER, TEXT, TABLE = "number", "text", "table"
+
+RANGE = Kind()  # a parameter that takes a range as it comes
+OPTIONS = Field(
+    "options",
+    RANGE,
+    'A name and its value ("wounds", 2), a range of names and a range of values, or two columns '
+    "of names and values.",
+)
+
+
+@dataclass(frozen=True)
+class Formula:
+    name: str
+    help: str
+    compute: Callable[..., Any]
+    parameters: tuple[Field, ...]
+    required: int
+    example: tuple[str, object]  # its arguments, and the value that they give
+    gives: str = NUMBER  # a function that gives TEXT also gives the reason for bad input
+    options: OptionNames | None = None
+    repeated: Field | None = None  # any further arguments, where they are not options
+
+    @property
+    def rest(self) -> Field | None:
+        return OPTIONS if self.options else self.repeated
+
+    @property
+    def signature(self) -> str:
+        names = [field.keyword for field in self.parameters]
+        names[self.required :] = [f"[{name}]" for name in names[self.required :]]
+        if self.rest:
+            names.append(f"{self.rest.keyword}…")
+        return f"{self.name}({', '.join(names)})"
+
+    def __call__(self, arguments: Sequence[Argument]) -> Argument:
+        """The cell's value. A host drops trailing omitted arguments and passes others as None."""
+        try:
+            return self.compute(*self.read(arguments))
+        except InputError as error:
+            if passed_on := first_error(arguments):
+                return CellError(passed_on.code)
+            return str(error) if self.gives == TEXT else CellError(VALUE, str(error))
+
+    def read(self, arguments: Sequence[Argument]) -> list[Any]:
+        """The parameters' values, then the options or further arguments if it takes any."""
+        count = len(self.parameters)
+        if len(arguments) < self.required or (len(arguments) > count and not self.rest):
+            fault = "few" if len(arguments) < self.required else "many"
+            raise InputError(self.name, f"too {fault} arguments. Use {self.signature}.")
+        values = [
+            argument if field.kind is RANGE else self._read_cell(field, argument)
+            for field, argument in zip(self.parameters, [*arguments, *[None] * count])
+        ]
+        if self.rest:
+            rest = arguments[count:]
+            values.append(self.options.read(rest) if self.options else rest)
+        return values
+
+    def _read_cell(self, field: Field, argument: Argument) -> Any:
+        cell = unwrapped(argument)
+        try:
+            if isinstance(cell, list):
+                raise InputError(field.name, f"a range of {len(flat(cell))} cells. Give one cell.")
+            return read_or_default(field, cell)
+        except InputError:
+            name = flat(cell)[0]
+            if self.options and self.options.find(name):
+                raise InputError(
+                    field.name,
+                    f"{quote(name)} is an option, and options come last. Use {self.signature}.",
+                ) from None
+            raise

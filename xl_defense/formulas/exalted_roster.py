@@ -1,0 +1,170 @@
+"""A row of an Exalted roster: its columns, and the DVs that they give."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from xl_defense.exalted import characters
+from xl_defense.exalted.defense import defense_value
+from xl_defense.exalted.modifiers import DV_OPTIONS
+from xl_defense.exalted.result import Result
+from xl_defense.exalted.rulings import RULINGS
+from xl_defense.exalted.situation import Defender
+from xl_defense.fields import Choice, Field
+from xl_defense.formulas.cells import Cell, dots_in, tidy
+from xl_defense.formulas.columns import NAME, NOTES, Column, Columns, Layout, free_text, trait
+from xl_defense.formulas.options import DEFENSES, Given, Option, OptionNames, gather
+
+DV_NAMES = OptionNames(DV_OPTIONS, by_defense=True)
+
+
+def title_of(option: Option) -> str:
+    return option.name.title().replace("Dv", "DV")
+
+
+def _ability(title: str, *aliases: str) -> Column:
+    help = f"The {title} rating. Blank is 0."
+    return trait(title, Field(title, characters.ABILITY.kind, help, default=0), *aliases)
+
+
+def _specialty(ability: str, *aliases: str) -> Column:
+    help = f"Specialty dice that count when the character parries with {ability}."
+    return trait(f"{ability} Specialty", Field("", DV_OPTIONS["specialty"].kind, help), *aliases)
+
+
+TYPE = trait("Type", characters.CHARACTER_TYPE, "Character Type", "Exalt Type", "Exaltation")
+ESSENCE = trait("Essence", characters.ESSENCE, "Permanent Essence")
+DEXTERITY = trait("Dexterity", characters.DEXTERITY)
+DODGE = _ability("Dodge")
+MELEE = _ability("Melee")
+MARTIAL_ARTS = _ability("Martial Arts", "MA")
+MELEE_SPECIALTY = _specialty("Melee")
+MARTIAL_ARTS_SPECIALTY = _specialty("Martial Arts", "MA Specialty")
+PARRY_WITH = trait(
+    "Parry With",
+    Field(
+        "",
+        Choice(MELEE.title, MARTIAL_ARTS.title, aliases={"MA": MARTIAL_ARTS.title}),
+        "The Ability to parry with. Blank is the higher of the two, each with its specialty.",
+    ),
+)
+SPEED = free_text("Speed", "The weapon's Speed, for the Combat sheet.", "Weapon Speed")
+HEALTH_TRACK = free_text(
+    "Health Track", "Only if it is not the usual one. For example: -0, -1 x3, -2 x4, -4."
+)
+SOCIAL_TRAITS = tuple(
+    free_text(title, f"The {title} rating, for mental defense.")
+    for title in ("Willpower", "Integrity", "Charisma", "Manipulation")
+)
+
+_BY_OPTION = {
+    option: Column(title_of(option), option.field, option) for _, option in DV_NAMES.entries
+}
+COLUMNS = Columns(
+    (
+        *(NAME, TYPE, ESSENCE, DEXTERITY, DODGE, MELEE, MARTIAL_ARTS, MELEE_SPECIALTY),
+        *(MARTIAL_ARTS_SPECIALTY, PARRY_WITH, SPEED, HEALTH_TRACK, *SOCIAL_TRAITS, NOTES),
+    ),
+    [(name, _BY_OPTION[option]) for name, option in DV_NAMES.entries]
+    + [
+        (name, _BY_OPTION[Option(DV_OPTIONS["printed_dv"], defense)])
+        for defense in DEFENSES
+        for name in (f"{defense} dv", f"{defense[0]}dv")
+    ],
+)
+SPECIALTY_OF = {
+    DODGE.title: COLUMNS.by_title["Dodge Specialty"],
+    MELEE.title: MELEE_SPECIALTY,
+    MARTIAL_ARTS.title: MARTIAL_ARTS_SPECIALTY,
+}
+
+_BRACKETS = re.compile(r"([^(\[]+)[(\[]([^()\[\]]+)[)\]]")
+_NAME_THEN_DICE = re.compile(r"(?P<name>.*?[^\W\d_].*?)[ :]*(?:\+ ?|x| )(?P<dice>\d|[^\w\s]+)")
+_DICE_THEN_NAME = re.compile(r"\+ ?(?P<dice>\d) (?P<name>.*[^\W\d_].*)")
+
+
+class Specialized(NamedTuple):
+    rating: str
+    dice: int
+    names: str
+
+
+def split_specialty(cell: Cell) -> Specialized | None:
+    """Reads "3 (Swords +2)". Of several specialties in the brackets, the best counts."""
+    found = _BRACKETS.fullmatch(tidy(cell)) if isinstance(cell, str) and len(cell) < 200 else None
+    if not found:
+        return None
+    best = 0
+    for part in re.split("[,;]", found[2]):
+        one = _NAME_THEN_DICE.fullmatch(part.strip()) or _DICE_THEN_NAME.fullmatch(part.strip())
+        dice = one and (int(one["dice"]) if one["dice"].isdecimal() else dots_in(one["dice"]))
+        if dice is None:
+            return None
+        best = max(best, dice)
+    return Specialized(found[1], best, found[2].strip())
+
+
+class Row:
+    """One character, read from the cells under a roster's headers."""
+
+    def __init__(self, layout: Layout, cells: Sequence[Cell]) -> None:
+        self.traits: dict[str, Any] = {}
+        self.given: Given = []
+        for index, column in layout:
+            cell = cells[index]
+            if cell is None:
+                continue
+            if column.title in SPECIALTY_OF and (split := split_specialty(cell)):
+                self._take(SPECIALTY_OF[column.title], split.dice)
+                cell = split.rating
+            self._take(column, cell)
+
+    def _take(self, column: Column, cell: Cell) -> None:
+        value = column.read(cell)
+        if value is None:
+            return
+        if column.option:
+            self.given.append((column.option, value))
+        elif column.title in self.traits:
+            self.traits[column.title] += value  # a specialty in brackets and in its own column
+        else:
+            self.traits[column.title] = value
+
+    def dv(self, defense: str, given: Given) -> Result:
+        traits = self.traits
+        options = gather(self.given + given, defense)
+        # A ruling in the row is an exception to the house rules, so it beats them.
+        for (field, _), value in self.given:
+            if field.keyword in RULINGS:
+                options[field.keyword] = value
+        ability = DODGE.title if defense == "dodge" else self.parries_with()
+        if defense == "parry":
+            if dice := traits.get(SPECIALTY_OF[ability].title):
+                options["specialty"] = options.get("specialty", 0) + dice
+            if ability == MARTIAL_ARTS.title:
+                options["uses_martial_arts"] = True
+        defender = Defender(
+            defense,
+            traits.get(DEXTERITY.title, 0),
+            traits.get(ability, 0),
+            traits.get(ESSENCE.title, ESSENCE.field.default),
+            traits.get(TYPE.title, TYPE.field.default),
+            ability,
+        )
+        return defense_value(defender, options)
+
+    def best(self, given: Given) -> Result:
+        return max((self.dv(defense, given) for defense in DEFENSES), key=int)
+
+    def parries_with(self) -> str:
+        chosen: str | None = self.traits.get(PARRY_WITH.title)
+        if chosen:
+            return chosen
+        unarmed = self._skill(MARTIAL_ARTS.title) > self._skill(MELEE.title)
+        return MARTIAL_ARTS.title if unarmed else MELEE.title
+
+    def _skill(self, ability: str) -> int:
+        specialty = min(self.traits.get(SPECIALTY_OF[ability].title, 0), characters.MAX_SPECIALTY)
+        return int(self.traits.get(ability, 0) + specialty)

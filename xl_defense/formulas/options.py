@@ -1,0 +1,123 @@
+"""Options in a formula: pairs, a range of names beside a range of values, or two columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from xl_defense.errors import InputError, quote
+from xl_defense.exalted.rulings import RULINGS
+from xl_defense.fields import Field
+from xl_defense.formulas.cells import (
+    Argument,
+    Cell,
+    CellError,
+    Rows,
+    flat,
+    is_blank,
+    is_blank_word,
+    read,
+    unwrapped,
+)
+from xl_defense.names import Vocabulary
+
+DEFENSES = ("dodge", "parry")
+
+
+class Option(NamedTuple):
+    field: Field
+    only: str = ""  # the one defense that it is limited to
+
+    @property
+    def name(self) -> str:
+        if self.only and self.field.keyword == "printed_dv":
+            return f"printed {self.only} dv"
+        return f"{self.only} {self.field.name}".strip()
+
+
+Given = list[tuple[Option, Any]]
+
+
+class OptionNames:
+    """The options that a function takes."""
+
+    def __init__(self, fields: Mapping[str, Field], *, by_defense: bool = False) -> None:
+        self.fields = fields
+        self.entries: list[tuple[str, Option]] = []
+        for keyword, field in fields.items():
+            limits = DEFENSES if by_defense and keyword not in RULINGS else ()
+            for only in ("", *limits):
+                option = Option(field, only)
+                names = {f"{only} {name}".strip() for name in (field.name, *field.aliases)}
+                others = sorted(names - {option.name})
+                self.entries += [(name, option) for name in (option.name, *others)]
+        self._vocabulary = Vocabulary(self.entries)
+
+    def find(self, cell: Cell) -> Option | None:
+        return self._vocabulary.get(cell) if isinstance(cell, str) else None
+
+    def read(self, arguments: Sequence[Argument]) -> Given:
+        given = []
+        for name, cell in self._pairs([unwrapped(argument) for argument in arguments]):
+            option = self.find(name)
+            if option is None:
+                self._refuse_unless_blank(name, cell)
+            elif (value := read(option.field, cell)) is not None:
+                given.append((option, value))
+        return given
+
+    def _pairs(self, arguments: list[Argument]) -> Iterator[Sequence[Cell]]:
+        while arguments:
+            names = arguments.pop(0)
+            if not isinstance(names, list):
+                yield names, self._value_after(names, arguments)
+            elif len(names[0]) == 2 and not self._heads_values(names, arguments):
+                yield from names
+            elif arguments and _same_shape(names, arguments[0]):
+                yield from zip(flat(names), flat(arguments.pop(0)))
+            else:
+                raise InputError(
+                    "options",
+                    f"the {len(names)} by {len(names[0])} range that starts with "
+                    f"{quote(names[0][0] or 'a blank')} has no values. Follow it with a range of "
+                    "the same shape, or use two columns: names beside values.",
+                )
+
+    def _value_after(self, name: Cell, arguments: list[Argument]) -> Cell:
+        if arguments and not isinstance(arguments[0], list):
+            return arguments.pop(0)
+        if self.find(name) is None:
+            self._refuse_unless_blank(name, None)
+            return None
+        raise InputError(name, "no single value follows this name. Add one after it.")
+
+    def _heads_values(self, names: Rows, following: list[Argument]) -> bool:
+        shaped = bool(following) and _same_shape(names, following[0])
+        return shaped and all(map(self.find, flat(names)))
+
+    def _refuse_unless_blank(self, name: Cell, cell: Cell) -> None:
+        if is_blank_word(name):
+            # A blank pair of single cells reaches some hosts as two zeros.
+            if is_blank(cell) or (name == 0 and cell == 0):
+                return
+            name = cell
+        elif isinstance(name, (str, CellError)):
+            offer = self._vocabulary.offer(str(name)) or " The function reference lists them."
+            raise InputError("options", f"{quote(name)} is not an option here.{offer}")
+        raise InputError("options", f"the value {quote(name)} has no name. Put its name before it.")
+
+
+def _same_shape(names: Rows, values: Argument) -> bool:
+    return isinstance(values, list) and (len(names), len(names[0])) == (len(values), len(values[0]))
+
+
+def gather(given: Iterable[tuple[Option, Any]], defense: str = "") -> dict[str, Any]:
+    """The options that bear on one defense, by keyword, with repeats combined."""
+    options: dict[str, Any] = {}
+    for (field, only), value in given:
+        if not only or only == defense:
+            keyword = field.keyword
+            if keyword in options:
+                value = field.kind.combine(options[keyword], value)
+            options[keyword] = value
+    return options

@@ -1,0 +1,137 @@
+"""The cell functions for each Star Wars score."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from xl_defense.fields import Choice, Field
+from xl_defense.formulas.cells import Argument
+from xl_defense.formulas.declaration import RANGE, TEXT, Formula
+from xl_defense.starwars import Result, scores
+from xl_defense.starwars import terms as t
+
+
+class Score(NamedTuple):
+    function: str
+    help: str
+    rule: Callable[..., Result]
+    parameters: tuple[Field, ...]
+    required: int
+    example: tuple[str, object]
+
+    def result(self, *values: Any) -> Result:
+        return self.rule(**{field.keyword: value for field, value in zip(self.parameters, values)})
+
+    def formula(self) -> Formula:
+        return Formula(
+            self.function,
+            self.help,
+            lambda *values: self.result(*values).value,
+            self.parameters,
+            self.required,
+            self.example,
+        )
+
+
+_BY_CONSTITUTION = (t.KIND, t.LEVEL, t.CONSTITUTION, t.SIZE, t.CLASS_BONUS, t.SPECIES, t.OTHER)
+_MANEUVER = (t.BASE_ATTACK, t.STRENGTH, t.DEXTERITY, t.SIZE)
+
+SCORES = {
+    "general": Score(
+        "SW_GENERAL_DEFENSE",
+        "General Defense, which most attacks target.",
+        scores.general_defense,
+        (t.KIND, t.LEVEL, t.DEXTERITY, t.SIZE, t.CLASS_BONUS, t.ARMOR, t.OTHER),
+        3,
+        ('"hero", 7, 3, "Medium", 1, 2', 19),
+    ),
+    "cmab": Score(
+        "SW_CMAB",
+        "The Combat Maneuver Attack Bonus. Tiny and smaller creatures use Dexterity.",
+        scores.cmab,
+        (*_MANEUVER, t.OTHER),
+        3,
+        ('1, -2, 4, "Tiny"', -5),
+    ),
+    "cmd": Score(
+        "SW_CMD",
+        "Combat Maneuver Defense.",
+        scores.cmd,
+        (t.KIND, *_MANEUVER, t.CMAB_OTHER, t.OTHER, t.FLAT_FOOTED),
+        4,
+        ('"hero", 5, 2, 3', 20),
+    ),
+    "fortitude": Score(
+        "SW_FORTITUDE",
+        "Fortitude Defense, against poison, disease and the like.",
+        scores.fortitude,
+        _BY_CONSTITUTION,
+        3,
+        ('"hero", 5, 2, "Small", 1, 2', 12),
+    ),
+    "reflex": Score(
+        "SW_REFLEX",
+        "Reflex Defense, against what must be dodged.",
+        scores.reflex,
+        (t.KIND, t.LEVEL, t.DEXTERITY, t.SIZE, t.CLASS_BONUS, t.SPECIES, t.OTHER, t.ENCUMBRANCE),
+        3,
+        ('"hero", 5, 2, "Small", 1, 2, 0, 3', 19),
+    ),
+    "will": Score(
+        "SW_WILL",
+        "Will Defense, against attacks on the mind.",
+        scores.will,
+        (t.KIND, t.LEVEL, t.WISDOM, t.CLASS_BONUS, t.SPECIES, t.OTHER),
+        3,
+        ('"hero", 1, -1', 9),
+    ),
+    "injury": Score(
+        "SW_INJURY_DEFENSE",
+        "Devastating Injury Defense, which lessens such an injury.",
+        scores.injury_defense,
+        _BY_CONSTITUTION,
+        3,
+        ('"hero", 7, 2, "Large", 1, 1', 16),
+    ),
+    "force": Score(
+        "SW_FORCE_DEFENSE",
+        "Force Defense, which adds to whichever score a Force power targets.",
+        scores.force_defense,
+        (t.KIND, t.SPECIES, t.SIZE_MODIFIER, t.OTHER),
+        1,
+        ('"hero", 2, 0, 1', 3),
+    ),
+}
+SCORE_ALIASES = {
+    **{f"{score} defense": score for score in SCORES},
+    "devastating injury": "injury",
+    "devastating injury defense": "injury",
+    "fort": "fortitude",
+    "ref": "reflex",
+}
+_SCORE = Field(
+    "score",
+    Choice(*SCORES, aliases=SCORE_ALIASES),
+    "general, cmab, cmd, fortitude, reflex, will, injury or force.",
+)
+_SCORE_FORMULAS = {name: score.formula() for name, score in SCORES.items()}
+
+
+def _explain(score: str, arguments: Sequence[Argument]) -> str:
+    return SCORES[score].result(*_SCORE_FORMULAS[score].read(arguments)).explain()
+
+
+FORMULAS = (
+    *_SCORE_FORMULAS.values(),
+    Formula(
+        "SW_EXPLAIN",
+        "One line that shows how a score adds up, or why the input gives an error.",
+        _explain,
+        (_SCORE,),
+        1,
+        ('"will", "hero", 5, 2', "Will Defense 14: base 10 + half level 2 + Wisdom 2"),
+        TEXT,
+        repeated=Field("arguments", RANGE, "The arguments of that score's function, in its order."),
+    ),
+)
