@@ -82,7 +82,11 @@ def _copy_permissions(source: Path, copy: Path) -> None:
             with contextlib.suppress(OSError):
                 os.chown(copy, user, owner.st_gid)
                 break
-    shutil.copystat(source, copy)
+    shutil.copymode(source, copy)
+    if hasattr(os, "listxattr"):  # access lists are extended attributes
+        with contextlib.suppress(OSError):
+            for name in os.listxattr(source):
+                os.setxattr(copy, name, os.getxattr(source, name))
 
 
 def refuse_if_open(path: Path) -> None:

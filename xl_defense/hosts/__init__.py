@@ -1,0 +1,1 @@
+"""Where formulas run. A host holds no rule and no list of functions."""

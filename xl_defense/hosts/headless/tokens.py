@@ -1,0 +1,45 @@
+"""Splits a formula into tokens, so that a rewrite never reaches inside text."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+_SHEET = r"(?:'(?:[^']|'')+'|(?:\[\d+\])?[\w.]+(?::[\w.]+)?|\[\d+\])!"
+_COLUMN, _ROW = r"\$?[A-Za-z]{1,3}", r"\$?\d+"
+_NAME = r"[^\W\d][\w.?\\]*|\\[\w.?\\]+"
+_BRACKETED = r"(?:[^\[\]']|'.)"
+_TOKEN = re.compile(
+    rf"""
+      (?P<text>"(?:[^"]|"")*")
+    | (?P<sheet>{_SHEET})?
+      (?: (?P<error>\#(?:N/A|[A-Z/0_]+[!?]))
+        | (?P<function>{_NAME})\(
+        | (?P<table>(?:{_NAME})?\[(?:{_BRACKETED}|\[{_BRACKETED}*\])*\])
+        | (?P<reference>{_COLUMN}{_ROW}(?::{_COLUMN}{_ROW})? | {_COLUMN}:{_COLUMN} | {_ROW}:{_ROW})
+          (?![\w.(!])
+        | (?P<name>{_NAME}) )
+    | (?P<number>[\d.]+(?:[Ee][+-]?\d+)?)
+    | (?P<space>\s+)
+    | (?P<sign>.)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+
+
+class Token(NamedTuple):
+    kind: str  # text, error, function, table, reference, name, number, space or sign
+    value: str  # a function's value is its name, without the opening bracket
+    sheet: str = ""  # as written, without the "!"
+
+    def __str__(self) -> str:
+        prefix = f"{self.sheet}!" if self.sheet else ""
+        return prefix + self.value + ("(" if self.kind == "function" else "")
+
+
+def tokenize(formula: str) -> list[Token]:
+    return [
+        Token(kind, found[kind], (found["sheet"] or "")[:-1])
+        for found in _TOKEN.finditer(formula)
+        if (kind := found.lastgroup)
+    ]

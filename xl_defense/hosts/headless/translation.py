@@ -1,0 +1,164 @@
+"""Rewrites a formula for the engine, in memory, or says why it cannot be computed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from xl_defense.formulas import FORMULAS
+from xl_defense.formulas.declaration import TABLE
+from xl_defense.hosts.headless import engine
+from xl_defense.hosts.headless.addresses import Area
+from xl_defense.hosts.headless.scope import THIS_ROW, Gap, Scope
+from xl_defense.hosts.headless.tokens import Token, tokenize
+from xl_defense.names import Vocabulary
+
+_VOLATILE = {"NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY"}
+_HIDDEN_PRECEDENTS = {"INDIRECT", "OFFSET"}
+# The engine has these, but not the formats, filters, paths or original formulas that they read.
+_NEEDS_THE_PROGRAM = {"CELL", "INFO", "FORMULATEXT", "ISFORMULA", "SHEET", "SHEETS"}
+_FILE_PREFIX = re.compile(r"^(?:_XLFN\.|_XLWS\.)+")
+_ABSOLUTE_RANGE = re.compile(r"\$[A-Za-z]+\$\d+:\$[A-Za-z]+\$\d+")
+_CONSTANTS = ("TRUE", "FALSE")
+_UNREADABLE = "it cannot be read. Check its brackets and quotes, and put commas between arguments"
+_OUR_NAMES = Vocabulary((name, name) for name in FORMULAS)
+
+
+@dataclass
+class Translation:
+    text: str = ""  # with THIS_ROW for the formula's own row number
+    gap: str = ""  # why it cannot be computed
+    functions: set[str] = field(default_factory=set)
+    has_range: bool = False
+    has_error: bool = False
+
+    @property
+    def calls_ours(self) -> bool:
+        return not self.functions.isdisjoint(FORMULAS)
+
+    @property
+    def gives_table(self) -> bool:
+        return any(name in FORMULAS and FORMULAS[name].gives == TABLE for name in self.functions)
+
+    @property
+    def is_volatile(self) -> bool:
+        return not self.functions.isdisjoint(_VOLATILE)
+
+    @property
+    def hides_precedents(self) -> bool:
+        return not self.functions.isdisjoint(_HIDDEN_PRECEDENTS)
+
+
+class Translator:
+    """`constant` names a range that no formula can change, so that it is read only once."""
+
+    def __init__(
+        self, scope: Scope, constant: Callable[[str, Area], str | None] = lambda *_: None
+    ) -> None:
+        self._scope, self._constant = scope, constant
+        self._by_shape: dict[tuple[str, str], Translation] = {}
+
+    def translate(self, formula: str, sheet: str, row: int) -> Translation:
+        # A column of formulas differs only in the row number, and is translated once.
+        number = str(row)
+        shape = (sheet, formula.replace(number, THIS_ROW))
+        if known := self._by_shape.get(shape):
+            return known
+        # Only where every such number is a relative row does the shape say the same in each row.
+        shared = all(_only_as_row(token, number) for token in tokenize(formula))
+        translation = Translation()
+        try:
+            tokens = self._scope.expand(formula, sheet)
+            self._screen(tokens, translation)
+            if shared:
+                tokens = [_with_this_row(token, number) for token in tokens]
+            translation.text = self._rewrite(tokens, sheet)
+            if not engine.can_parse(translation.text.replace(THIS_ROW, number)):
+                raise Gap(_UNREADABLE)
+        except Gap as gap:
+            translation.gap = str(gap)
+        if shared:
+            self._by_shape[shape] = translation
+        return translation
+
+    def _screen(self, tokens: list[Token], translation: Translation) -> None:
+        translation.functions = {_function_name(t) for t in tokens if t.kind == "function"}
+        binds_names = not translation.functions.isdisjoint(("LET", "LAMBDA"))
+        for token in tokens:
+            if token.kind == "function":
+                _screen_function(token)
+            elif token.sheet and token.kind != "error":
+                self._scope.sheet_named(token.sheet)
+            if token.kind == "name" and not binds_names and token.value.upper() not in _CONSTANTS:
+                raise Gap(f"the name {token.value} is not defined. If it is text, put it in quotes")
+            translation.has_range |= ":" in token.value or token.value == "{"
+            translation.has_error |= token.kind == "error" or str(token).upper() == "NA("
+
+    def _rewrite(self, tokens: list[Token], sheet: str) -> str:
+        # For each open bracket: the token that opened it, and its arguments so far.
+        stack: list[tuple[Token, list[list[Token]]]] = [(Token("sign", ""), [[]])]
+        for token in tokens:
+            sign = token.value if token.kind == "sign" else ""
+            if token.kind == "function" or sign in ("(", "{"):
+                stack.append((token, [[]]))
+            elif sign == ",":
+                stack[-1][1].append([])
+            elif sign in (")", "}") and len(stack) > 1:
+                closed = self._close(*stack.pop(), sheet) + sign
+                stack[-1][1][-1].append(Token("group", closed))
+            else:
+                stack[-1][1][-1].append(Token("error", token.value) if token.kind == "error" else token)
+        if len(stack) > 1:
+            raise Gap(_UNREADABLE)
+        return ",".join(map(_joined, stack[0][1]))
+
+    def _close(self, opener: Token, arguments: list[list[Token]], sheet: str) -> str:
+        name = _function_name(opener) if opener.kind == "function" else ""
+        if name not in FORMULAS:
+            start = "@(" if name == "SINGLE" else str(opener)
+            return start + ",".join(map(_joined, arguments))
+        # The engine hands over an omitted argument as 0, and never says which cell is calling.
+        texts = [self._argument(argument, sheet) for argument in arguments]
+        while texts and not texts[-1]:
+            texts.pop()
+        caller = f"{self._scope.sheets.index(sheet)},ROW(),COLUMN()"
+        return f"{name}(" + ",".join([caller, *(text or '""' for text in texts)])
+
+    def _argument(self, tokens: list[Token], sheet: str) -> str:
+        only, *others = [token for token in tokens if token.kind != "space"] or [Token("", "")]
+        if not others and only.kind == "reference" and _ABSOLUTE_RANGE.fullmatch(only.value):
+            area = Area.parse(only.value)
+            on = self._scope.sheet_named(only.sheet) if only.sheet else sheet
+            if area and (handle := self._constant(on, area)):
+                return f'"{handle}"'
+        return _joined(tokens).strip()
+
+
+def _joined(tokens: list[Token]) -> str:
+    return "".join(map(str, tokens))
+
+
+def _function_name(token: Token) -> str:
+    return _FILE_PREFIX.sub("", token.value.upper())
+
+
+def _screen_function(token: Token) -> None:
+    name = _function_name(token)
+    if not token.sheet and (name in FORMULAS or name == "SINGLE"):
+        return
+    if name in _NEEDS_THE_PROGRAM:
+        raise Gap(f"{name} can only be computed by a spreadsheet program")
+    if token.sheet or not engine.has_function(token.value):
+        meant = _OUR_NAMES.nearest(name, 0.8)
+        raise Gap(f"the function {name} is not known" + (f" (is it {meant}?)" if meant else ""))
+
+
+def _with_this_row(token: Token, number: str) -> Token:
+    if token.kind != "reference":
+        return token
+    return token._replace(value=re.sub(rf"(?<![$\d]){number}(?!\d)", THIS_ROW, token.value))
+
+
+def _only_as_row(token: Token, number: str) -> bool:
+    return number not in str(_with_this_row(token, number))

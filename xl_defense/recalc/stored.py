@@ -1,0 +1,90 @@
+"""A cell's stored value, as a worksheet's XML holds it."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from html import escape
+
+from xl_defense.formulas.cells import Cell, CellError
+
+_TYPE = re.compile(rb'\st="(\w+)"')
+_TYPE_AND_RICH_VALUE = re.compile(rb'\s(?:t|vm)="[^"]*"')
+_VALUE = re.compile(rb"<v(?:\s[^>]*)?(?:/>|(?<!/)>([^<]*)</v>)")
+_INLINE = re.compile(rb"<is\s*/>|<is>.*?</is>", re.DOTALL)
+_INLINE_TEXT = re.compile(rb"<t(?:\s[^>]*)?>([^<]*)</t>")
+_ENTITY = re.compile(r"&(?:#(\d+)|#x([0-9a-fA-F]+)|(\w+));")
+_ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
+_ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def xml_text(raw: bytes) -> str:
+    text = raw.decode()
+    return _ENTITY.sub(_character, text) if "&" in text else text
+
+
+def _character(found: re.Match[str]) -> str:
+    return _ENTITIES[found[3]] if found[3] else chr(int(found[1]) if found[1] else int(found[2], 16))
+
+
+def xml_bytes(text: str) -> bytes:
+    return escape(text, quote=False).encode()
+
+
+def unescaped(text: str) -> str:
+    """Excel writes a character that XML cannot hold as _xHHHH_."""
+    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text
+
+
+def decode(attributes: bytes, content: bytes, shared_string: Callable[[int], str]) -> Cell:
+    """The value in a cell's content, or None if it has none."""
+    typed = _TYPE.search(attributes)
+    kind = typed[1] if typed else b"n"
+    if kind == b"inlineStr":
+        return unescaped(xml_text(b"".join(_INLINE_TEXT.findall(content))))
+    found = _VALUE.search(content)
+    raw = (found[1] or b"") if found else None
+    if raw is None or (not raw and kind != b"str"):
+        return None
+    if kind == b"n":
+        return float(raw)
+    if kind == b"s":
+        return shared_string(int(raw))
+    if kind == b"b":
+        return raw.strip() in (b"1", b"true")
+    return CellError(xml_text(raw)) if kind == b"e" else unescaped(xml_text(raw))
+
+
+def encode(
+    address: bytes, attributes: bytes, formula: bytes, content: bytes, value: Cell, *, typed: bool = False
+) -> bytes:
+    """A whole cell with a new value. Text that is `typed` is stored as a user's own entry is."""
+    if value is None:
+        kind, stored = b"", b""
+    elif isinstance(value, bool):
+        kind, stored = b' t="b"', b"<v>%d</v>" % value
+    elif isinstance(value, CellError):
+        kind, stored = b' t="e"', b"<v>%b</v>" % value.code.encode()
+    elif isinstance(value, str):
+        text = xml_bytes(_NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", value))
+        space = b' xml:space="preserve"' if value != value.strip() else b""
+        if typed:
+            kind, stored = b' t="inlineStr"', b"<is><t%b>%b</t></is>" % (space, text)
+        else:
+            kind, stored = b' t="str"', b"<v%b>%b</v>" % (space, text)
+    else:
+        kind, stored = b"", b"<v>%b</v>" % repr(value + 0.0).removesuffix(".0").encode()
+    others = _INLINE.sub(b"", _VALUE.sub(b"", content)).strip()
+    attributes = _TYPE_AND_RICH_VALUE.sub(b"", attributes)
+    return b'<c r="%b"%b%b>%b%b%b</c>' % (address, attributes, kind, formula, stored, others)
+
+
+def same(old: Cell, new: Cell) -> bool:
+    """Programs store 15 to 17 digits, so numbers that differ beyond that are the same."""
+    if isinstance(old, bool) or isinstance(new, bool):
+        return old is new
+    if isinstance(old, (int, float)) and isinstance(new, (int, float)):
+        return old == new or math.isclose(old, new, rel_tol=1e-14)
+    return bool(old == new)

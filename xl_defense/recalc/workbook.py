@@ -1,0 +1,93 @@
+"""The structure of an .xlsx or .xlsm: its sheets, names, tables and shared text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from xl_defense.errors import FileError
+from xl_defense.files import xml
+from xl_defense.files.package import Package
+from xl_defense.hosts.headless.addresses import Area
+from xl_defense.hosts.headless.scope import Scope, Table
+from xl_defense.recalc.canonical import canonical
+from xl_defense.recalc.sheet import Sheet
+from xl_defense.recalc.stored import unescaped
+
+SUFFIXES = (".xlsx", ".xlsm")
+
+
+def relationship_id(element: xml.Element) -> str:
+    return next((str(v) for name, v in element.attrib.items() if str(name).endswith("}id")), "")
+
+
+class Workbook:
+    def __init__(self, data: bytes, place: object) -> None:
+        self.data, self.place = data, place
+        self.package = Package(data, place)
+        documents = [r for r in self.package.relationships("").values() if r.kind == "officeDocument"]
+        self.part = documents[0].target if documents else ""
+        root = self.package.tree(self.part) if self.part.endswith(".xml") else None
+        if root is None or not str(root.tag).endswith("}workbook"):
+            raise FileError(place, "it is not an .xlsx or .xlsm workbook. Save it as one first.")
+        self.root = root
+        self.relationships = self.package.relationships(self.part)
+        self.sheets: dict[str, Sheet] = {}
+        self.scope = Scope([])
+        self._read_sheets()
+
+    def _read_sheets(self) -> None:
+        tabs = self.root.findall("{*}sheets/{*}sheet")
+        for tab in tabs:
+            link = self.relationships.get(relationship_id(tab))
+            if link and link.kind == "worksheet":
+                name = tab.get("name", "")
+                data = canonical(self.package.read(link.target), self.place)
+                self.sheets[name] = Sheet(name, link.target, data, self._string)
+                self.scope.sheets.append(name)
+                self._read_tables(name, link.target)
+        for defined in self.root.iterfind("{*}definedNames/{*}definedName"):
+            local = defined.get("localSheetId")
+            sheet = tabs[int(local)].get("name", "") if local else ""
+            self.scope.names[sheet, defined.get("name", "").upper()] = defined.text or ""
+
+    def _read_tables(self, sheet: str, part: str) -> None:
+        for link in self.package.relationships(part).values():
+            table = self.package.tree(link.target) if link.kind == "table" else None
+            if table is not None and (area := Area.parse(table.get("ref", ""))):
+                name = table.get("displayName") or table.get("name", "")
+                self.scope.tables[name.upper()] = Table(
+                    name,
+                    sheet,
+                    area,
+                    [unescaped(c.get("name", "")) for c in table.iterfind("*/{*}tableColumn")],
+                    int(table.get("headerRowCount", "1")),
+                    int(table.get("totalsRowCount", "0")),
+                )
+
+    def setting(self, element: str, attribute: str) -> bool:
+        found = self.root.find(f"{{*}}{element}")
+        return found is not None and found.get(attribute) in ("1", "true")
+
+    @cached_property
+    def shared_strings(self) -> bytes | None:
+        for link in self.relationships.values():
+            if link.kind == "sharedStrings" and link.target in self.package:
+                data = self.package.read(link.target)
+                xml.check(data, self.place)
+                return data
+        return None
+
+    @cached_property
+    def _strings(self) -> list[str]:
+        root = xml.parse(self.shared_strings or b"<sst/>", self.place)
+        return [
+            unescaped("".join(t.text or "" for t in (*item.findall("{*}t"), *item.findall("{*}r/{*}t"))))
+            for item in root.iterfind("{*}si")
+        ]
+
+    def _string(self, index: int) -> str:
+        return self._strings[index]
+
+    def with_parts(self, parts: Mapping[str, bytes | None]) -> Workbook:
+        return Workbook(self.package.replaced(parts), self.place) if parts else self
