@@ -99,7 +99,9 @@ class Package:
         with zipfile.ZipFile(output, "w") as archive:
             archive.comment = self._zip.comment
             for entry in self._zip.infolist():
-                data = parts[entry.filename] if entry.filename in parts else self.read(entry.filename)
+                data = (
+                    parts[entry.filename] if entry.filename in parts else self.read(entry.filename)
+                )
                 if data is not None:
                     archive.writestr(copy.copy(entry), data, compresslevel=_FAST_COMPRESSION)
         return output.getvalue()

@@ -74,7 +74,10 @@ FORMULAS = (
         "EXALTED_DV_EXPLAIN",
         "One line that shows how a DV adds up, or why the input gives an error.",
         lambda defender, options: defense_value(defender, options).explain(),
-        ('"dodge", 4, 4, 5', "Dodge DV 7: (Dexterity 4 + Dodge 4 + Essence 5) / 2 = 6.5, rounded up"),
+        (
+            '"dodge", 4, 4, 5',
+            "Dodge DV 7: (Dexterity 4 + Dodge 4 + Essence 5) / 2 = 6.5, rounded up",
+        ),
         TEXT,
     ),
     Formula(

@@ -54,9 +54,10 @@ SPEED = free_text("Speed", "The weapon's Speed, for the Combat sheet.", "Weapon 
 HEALTH_TRACK = free_text(
     "Health Track", "Only if it is not the usual one. For example: -0, -1 x3, -2 x4, -4."
 )
-SOCIAL_TRAITS = tuple(
-    free_text(title, f"The {title} rating, for mental defense.")
-    for title in ("Willpower", "Integrity", "Charisma", "Manipulation")
+SOCIAL_TRAITS = (
+    *(free_text(title, "For the Dodge MDV.") for title in ("Willpower", "Integrity")),
+    *(free_text(title, "The higher one parries.") for title in ("Charisma", "Manipulation")),
+    free_text("Social Ability", "Presence, Performance or whichever Ability parries."),
 )
 
 _BY_OPTION = {

@@ -22,7 +22,14 @@ _CALL = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_OUR_PREFIXES = (*EXCEL_PREFIXES, "_xlfn.", "_xldudf_", "xl_defense", "xlwings", CALC_SERVICE.lower())
+_OUR_PREFIXES = (
+    *EXCEL_PREFIXES,
+    "_xlfn.",
+    "_xldudf_",
+    "xl_defense",
+    "xlwings",
+    CALC_SERVICE.lower(),
+)
 
 
 def _bare(found: re.Match[str]) -> str:

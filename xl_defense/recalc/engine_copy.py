@@ -105,7 +105,9 @@ class EngineCopy:
         cells = self._changeable[name]
         if cells[:1] == [(0, 0)] or area.height * area.width > _MAX_CONSTANT_CELLS:
             return False
-        in_rows = cells[bisect_left(cells, (area.top, 0)) : bisect_left(cells, (area.bottom + 1, 0))]
+        in_rows = cells[
+            bisect_left(cells, (area.top, 0)) : bisect_left(cells, (area.bottom + 1, 0))
+        ]
         return not any(area.holds(*position) for position in in_rows)
 
     def _frame(self, parts: list[str]) -> dict[str, str]:

@@ -37,7 +37,9 @@ class Outcome:
         new = old if frozen else engine.value(sheet.name, cell.row, cell.column)
         if new is None and not frozen:
             new = 0.0  # a formula that reads a blank cell
-        outcome = Outcome(sheet, cell, copy.translations[cell], frozen, old, copy.has_value(old), new)
+        outcome = Outcome(
+            sheet, cell, copy.translations[cell], frozen, old, copy.has_value(old), new
+        )
         outcome.is_stale = not same(old, new)
         if cell.area:
             outcome.area = cell.area
@@ -51,7 +53,9 @@ class Outcome:
         if self.cell.spills:
             area = engine.extent(self.sheet.name, row, column) or Area(row, column, row, column)
         old = self.sheet.values_in(old_area) if old_area.height * old_area.width > 1 else {}
-        values = (0.0 if cell is None else cell for cell in flat(engine.rows(self.sheet.name, area)))
+        values = (
+            0.0 if cell is None else cell for cell in flat(engine.rows(self.sheet.name, area))
+        )
         new = dict(zip(area.cells(), values, strict=True))
         positions = sorted({*old, *new} - {(row, column)})
         self.area = area

@@ -10,8 +10,7 @@ from xl_defense.formulas.columns import NAME
 from xl_defense.hosts.headless.addresses import Address, Area, a1
 from xl_defense.names import Vocabulary
 from xl_defense.recalc.calculation import Calculation
-
-CHARACTER_NAME = "CharacterName"  # the name of the cell, in a workbook for one character
+from xl_defense.recalc.made import CHARACTER_NAME
 
 _NAME_HEADERS = Vocabulary((name, True) for name in (NAME.title, *NAME.field.aliases, "Combatant"))
 _HEADER_AREA = Area(1, 1, 20, 10)

@@ -54,7 +54,9 @@ def _write(source: Path, original: bytes, updated: bytes, target: Path) -> None:
 
     def refuse_if_unsafe() -> None:
         disk.refuse_if_open(target)
-        if target.exists() and not (target.stat().st_mode & stat.S_IWUSR and os.access(target, os.W_OK)):
+        if target.exists() and not (
+            target.stat().st_mode & stat.S_IWUSR and os.access(target, os.W_OK)
+        ):
             raise FileError(target, "it is read-only. Make it writable, or write a copy with -o.")
         if in_place and disk.read_bytes(source, disk.MAX_WORKBOOK_BYTES) != original:
             raise FileError(source, "it was changed while this ran. Run it again.")

@@ -61,7 +61,9 @@ class FormulaCell:
     def with_value(self, value: Cell, formula: bytes | None = None) -> Edit:
         letters, row, attributes, own_formula, _, _, content = self.found.groups()
         formula = own_formula if formula is None else formula
-        return Edit(*self.found.span(), stored.encode(letters + row, attributes, formula, content, value))
+        return Edit(
+            *self.found.span(), stored.encode(letters + row, attributes, formula, content, value)
+        )
 
     def with_spill(self, value: Cell, area: Area) -> Edit:
         reference = b'ref="%b"' % str(area).encode()
@@ -71,7 +73,9 @@ class FormulaCell:
         """The cell with only a formula: shared if it was, and otherwise plain."""
         attributes = self.found[5] if self.kind == b"shared" else b""
         cell = b'<c r="%b%b"><f%b>%b</f></c>'
-        return Edit(*self.found.span(), cell % (*self.found.group(1, 2), attributes, stored.xml_bytes(text)))
+        return Edit(
+            *self.found.span(), cell % (*self.found.group(1, 2), attributes, stored.xml_bytes(text))
+        )
 
 
 class Sheet:

@@ -26,7 +26,9 @@ def xml_text(raw: bytes) -> str:
 
 
 def _character(found: re.Match[str]) -> str:
-    return _ENTITIES[found[3]] if found[3] else chr(int(found[1]) if found[1] else int(found[2], 16))
+    return (
+        _ENTITIES[found[3]] if found[3] else chr(int(found[1]) if found[1] else int(found[2], 16))
+    )
 
 
 def xml_bytes(text: str) -> bytes:
@@ -58,7 +60,13 @@ def decode(attributes: bytes, content: bytes, shared_string: Callable[[int], str
 
 
 def encode(
-    address: bytes, attributes: bytes, formula: bytes, content: bytes, value: Cell, *, typed: bool = False
+    address: bytes,
+    attributes: bytes,
+    formula: bytes,
+    content: bytes,
+    value: Cell,
+    *,
+    typed: bool = False,
 ) -> bytes:
     """A whole cell with a new value. Text that is `typed` is stored as a user's own entry is."""
     if value is None:

@@ -141,7 +141,9 @@ class Trust:
         areas = {outcome.area, outcome.cell.area} if outcome else set()
         for area in filter(None, areas) if any(areas) else [Area(row, column, row, column)]:
             for position in area.cells():
-                yield from filter(self._outcomes.__contains__, self._engine.dependents(sheet, *position))
+                yield from filter(
+                    self._outcomes.__contains__, self._engine.dependents(sheet, *position)
+                )
 
     def errors(self) -> list[tuple[Address, str]]:
         """Each error where it first arises, with its reason."""

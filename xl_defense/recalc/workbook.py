@@ -25,7 +25,9 @@ class Workbook:
     def __init__(self, data: bytes, place: object) -> None:
         self.data, self.place = data, place
         self.package = Package(data, place)
-        documents = [r for r in self.package.relationships("").values() if r.kind == "officeDocument"]
+        documents = [
+            r for r in self.package.relationships("").values() if r.kind == "officeDocument"
+        ]
         self.part = documents[0].target if documents else ""
         root = self.package.tree(self.part) if self.part.endswith(".xml") else None
         if root is None or not str(root.tag).endswith("}workbook"):
@@ -82,7 +84,9 @@ class Workbook:
     def _strings(self) -> list[str]:
         root = xml.parse(self.shared_strings or b"<sst/>", self.place)
         return [
-            unescaped("".join(t.text or "" for t in (*item.findall("{*}t"), *item.findall("{*}r/{*}t"))))
+            unescaped(
+                "".join(t.text or "" for t in (*item.findall("{*}t"), *item.findall("{*}r/{*}t")))
+            )
             for item in root.iterfind("{*}si")
         ]
 

@@ -11,7 +11,9 @@ from xl_defense.hosts.headless.translation import Translator
 def evaluate(formula: str) -> tuple[Argument, list[str]]:
     """A lone formula's value, and the reasons for any errors that our functions gave in it."""
     sheet, row, _ = Engine.SCRATCH
-    translation = Translator(Scope([sheet])).translate(formula.strip().removeprefix("="), sheet, row)
+    translation = Translator(Scope([sheet])).translate(
+        formula.strip().removeprefix("="), sheet, row
+    )
     if translation.gap:
         return CellError("#NAME?"), [f"The formula cannot be computed: {translation.gap}."]
     engine = Engine.of_formula(translation.text.replace(THIS_ROW, str(row)))

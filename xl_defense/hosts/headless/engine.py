@@ -130,7 +130,9 @@ class Engine:
     @staticmethod
     def of_workbook(package: bytes, sheets: list[str], constants: Constants) -> Engine:
         """Evaluates an .xlsx whose formulas have been translated."""
-        limits = dict.fromkeys(("max_input_bytes", "max_expanded_bytes", "max_part_bytes"), _NO_LIMIT)
+        limits = dict.fromkeys(
+            ("max_input_bytes", "max_expanded_bytes", "max_part_bytes"), _NO_LIMIT
+        )
         with _guarded():
             book = formualizer.Workbook.from_bytes(package, config=_config(), load_limits=limits)
             return Engine(book, sheets, constants)

@@ -61,7 +61,9 @@ class Scope:
         for token in tokenize(bare(formula)):
             if token.kind == "name" and (meaning := self._meaning(token, sheet)) is not None:
                 tokens += self._definition(token.value, meaning, sheet, depth)
-            elif token.kind == "table" or (token.kind == "name" and token.value.upper() in self.tables):
+            elif token.kind == "table" or (
+                token.kind == "name" and token.value.upper() in self.tables
+            ):
                 tokens.append(self._table_range(token))
             else:
                 tokens.append(token)
@@ -109,5 +111,8 @@ class Scope:
                 rows = [f"${min(ends)}", f"${max(ends)}"]
         except (ValueError, LookupError):
             raise Gap(f"the table {table.name} has no such part as {token}") from None
-        corners = [f"${column_letters(end(columns))}{row}" for end, row in zip((min, max), rows, strict=True)]
+        corners = [
+            f"${column_letters(end(columns))}{row}"
+            for end, row in zip((min, max), rows, strict=True)
+        ]
         return Token("reference", ":".join(dict.fromkeys(corners)), quoted(table.sheet))

@@ -108,7 +108,9 @@ class Translator:
                 closed = self._close(*stack.pop(), sheet) + sign
                 stack[-1][1][-1].append(Token("group", closed))
             else:
-                stack[-1][1][-1].append(Token("error", token.value) if token.kind == "error" else token)
+                stack[-1][1][-1].append(
+                    Token("error", token.value) if token.kind == "error" else token
+                )
         if len(stack) > 1:
             raise Gap(_UNREADABLE)
         return ",".join(map(_joined, stack[0][1]))

@@ -1,0 +1,38 @@
+"""The xl-defense command."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from xl_defense.cli.arguments import parser
+from xl_defense.cli.output import FAILED, error
+from xl_defense.errors import XlDefenseError
+
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Piped output is UTF-8 everywhere, and no name is too foreign for a terminal.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    options = parser().parse_args(arguments)
+    # Each command is imported only when it is run, so that `eval` starts at once.
+    module, _, function = options.run.partition(":")
+    try:
+        status: int = getattr(import_module(f"xl_defense.cli.{module}"), function)(options)
+        sys.stdout.flush()
+    except XlDefenseError as problem:
+        error(problem)
+        return FAILED
+    except KeyboardInterrupt:
+        error("stopped. Each file is either wholly old or wholly new.")
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    return status

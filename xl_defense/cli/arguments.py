@@ -1,0 +1,64 @@
+"""The commands and their flags."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from xl_defense import __version__
+
+TEMPLATE_NAMES = ("exalted-character", "exalted-roster", "starwars-character", "starwars-roster")
+
+
+def parser() -> argparse.ArgumentParser:
+    # No abbreviated flags: a new flag could make one ambiguous, and break a user's script.
+    top = argparse.ArgumentParser(
+        prog="xl-defense",
+        description="Defense values for Exalted Second Edition and a Star Wars d20 variant.",
+        allow_abbrev=False,
+    )
+    top.add_argument("--version", action="version", version=f"xl-defense {__version__}")
+    commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, run: str, help: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=help, description=help, allow_abbrev=False)
+        added.set_defaults(run=run, wrong_usage=added.error)
+        return added
+
+    evaluate = command("eval", "evaluate:run", "Print the value of a formula.")
+    evaluate.add_argument(
+        "formula", metavar="FORMULA", help="""such as '=EXALTED_DV("dodge",4,4,5)'"""
+    )
+
+    new = command("new", "make:new", "Write a blank workbook from a template.")
+    _template_and_output(new, "FILE", "the workbook to write")
+
+    fill = command("fill", "make:fill", "Fill a template with characters from your files.")
+    _template_and_output(fill, "OUT", "a workbook for a roster; a folder for a character template")
+    fill.add_argument(
+        "sources",
+        nargs="+",
+        type=Path,
+        metavar="SOURCE",
+        help="CSV, TSV, .xlsx, .xls, .ods, JSON or Anathema .ecg files, or a folder of them",
+    )
+    fill.add_argument("--equipment", type=Path, metavar="FOLDER", help="Anathema's .item files")
+    fill.add_argument("--encoding", metavar="NAME", help="of text files, if the guess is wrong")
+
+    recalc = command("recalc", "recalc:run", "Store fresh values in workbooks, and nothing else.")
+    recalc.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="workbooks or folders")
+    recalc.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="write copies here")
+    recalc.add_argument("--check", action="store_true", help="write nothing; exit 1 if stale")
+
+    show = command("show", "show:run", "Print the defenses in a workbook made from a template.")
+    show.add_argument("workbook", type=Path, metavar="WORKBOOK")
+    show.add_argument("--format", choices=("table", "csv", "json"), default="table")
+    return top
+
+
+def _template_and_output(command: argparse.ArgumentParser, output: str, help: str) -> None:
+    command.add_argument(
+        "template", choices=TEMPLATE_NAMES, metavar="TEMPLATE", help=", ".join(TEMPLATE_NAMES)
+    )
+    command.add_argument("-o", "--output", required=True, type=Path, metavar=output, help=help)
+    command.add_argument("--force", action="store_true", help="replace what is there")

@@ -1,0 +1,1 @@
+"""Excel: xlwings functions, and the add-in that calls them."""

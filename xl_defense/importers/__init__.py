@@ -1,0 +1,1 @@
+"""Characters from the files that users already have."""

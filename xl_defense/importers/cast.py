@@ -1,0 +1,57 @@
+"""What a source file gives: characters, and what the user should know about them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from xl_defense.errors import FileError
+from xl_defense.formulas.cells import Cell
+from xl_defense.formulas.columns import NAME, NOTES
+
+MAX_CHARACTERS = 100_000
+
+
+class Weapon(NamedTuple):
+    name: Cell
+    ability: Cell
+    specialty: Cell
+    defense: Cell
+
+
+@dataclass
+class Character:
+    place: str  # the file, and the row if it has rows
+    cells: dict[str, Cell] = field(default_factory=dict)  # by our column's title; never blank
+    carried: dict[str, Cell] = field(default_factory=dict)  # by the header that we do not know
+    headers: dict[str, str] = field(default_factory=dict)  # what the source calls our columns
+    weapons: list[Weapon] = field(default_factory=list)  # where the source lists several
+    fault: str = ""  # why the reader could not tell which cell is which
+
+    @property
+    def name(self) -> str:
+        return str(self.cells.get(NAME.title, ""))
+
+    def note(self, text: str) -> None:
+        earlier = self.cells.get(NOTES.title)
+        self.cells[NOTES.title] = text if earlier is None else f"{earlier}; {text}"
+
+
+@dataclass
+class Cast:
+    characters: list[Character] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    house_rules: dict[str, Cell] = field(default_factory=dict)  # by the ruling's keyword
+
+    def add(self, character: Character, source: object) -> None:
+        if len(self.characters) >= MAX_CHARACTERS:
+            raise too_many(source)
+        self.characters.append(character)
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings[-50:]:
+            self.warnings.append(warning)
+
+
+def too_many(source: object) -> FileError:
+    return FileError(source, f"it takes the cast past the limit of {MAX_CHARACTERS:,}. Split it.")

@@ -1,0 +1,128 @@
+"""What differs between the two games when characters are read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from xl_defense.errors import FileError, InputError, quote
+from xl_defense.fields import Number
+from xl_defense.formulas import exalted_roster, starwars_roster
+from xl_defense.formulas.cells import Cell, number_in, tidy
+from xl_defense.formulas.columns import FREE_TEXT, Column, Columns, Layout
+from xl_defense.formulas.options import DEFENSES, Given
+from xl_defense.importers.cast import Character
+from xl_defense.names import key
+
+_HIGHEST_MODIFIER_LIKE_SCORE = 5
+
+
+class Game:
+    name: str
+    columns: Columns
+    assumed: tuple[tuple[str, str], ...]  # the columns whose absence is worth a warning
+
+    def check_columns(self, characters: Sequence[Character], place: object) -> None:
+        """Refuses a table whose columns could mean two things."""
+
+    def check(self, character: Character, house_rules: Given) -> list[str]:
+        """Raises InputError for a bad row. Tidies a good one and gives any warnings."""
+        raise NotImplementedError
+
+    def _laid_out(self, character: Character) -> tuple[Layout, list[Cell]]:
+        columns = map(self.columns.by_title.__getitem__, character.cells)
+        layout = [(i, c) for i, c in enumerate(columns) if c.field.kind is not FREE_TEXT]
+        return layout, list(character.cells.values())
+
+    def _tidy(self, character: Character) -> None:
+        """Numbers become numbers. Words stay as they were typed: Dawn says more than Solar."""
+        for title, cell in character.cells.items():
+            if isinstance(cell, str):
+                character.cells[title] = _tidied(self.columns.by_title[title], cell)
+
+
+def _tidied(column: Column, text: str) -> Cell:
+    if column.field.kind is FREE_TEXT:
+        return text
+    is_word = "%" in text or (any(map(str.isalpha, text)) and number_in(text) is None)
+    if isinstance(column.field.kind, Number) and not (is_word and column.field.kind.choices):
+        return column.read(text)
+    return tidy(text)
+
+
+class Exalted(Game):
+    name = "Exalted"
+    columns = exalted_roster.COLUMNS
+    assumed = ((exalted_roster.TYPE.title, "Solar is assumed"),)
+
+    def check(self, character: Character, house_rules: Given) -> list[str]:
+        row = exalted_roster.Row(*self._laid_out(character))
+        values = {defense: row.dv(defense, house_rules).value for defense in DEFENSES}
+        self._split_specialties(character)
+        self._tidy(character)
+        return list(self._misprints(character, values))
+
+    def _split_specialties(self, character: Character) -> None:
+        for ability, column in exalted_roster.SPECIALTY_OF.items():
+            if split := exalted_roster.split_specialty(character.cells.get(ability)):
+                character.cells[ability] = split.rating
+                beside = column.read(character.cells.get(column.title)) or 0
+                character.cells[column.title] = beside + split.dice
+                character.note(f"{ability} specialty: {split.names}")
+
+    def _misprints(self, character: Character, values: dict[str, int]) -> Iterator[str]:
+        if character.cells.get(exalted_roster.DEXTERITY.title):
+            for defense, value in values.items():
+                printed = character.cells.get(f"Printed {defense.title()} DV", value)
+                if printed != value:
+                    yield (
+                        f"the printed {defense} DV is {quote(printed)}, but the traits give "
+                        f"{value}. The traits count; clear Dexterity to use the printed DV."
+                    )
+
+
+class StarWars(Game):
+    name = "Star Wars"
+    columns = starwars_roster.COLUMNS
+    assumed = (("Level", "level 0 is assumed"),)
+
+    def check_columns(self, characters: Sequence[Character], place: object) -> None:
+        for score, modifier in starwars_roster.ABILITIES.values():
+            having = [c for c in characters if score.title in c.cells]
+            header = having[0].headers[score.title] if having else ""
+            if "score" not in key(header) and (why := _like_modifiers(having, score.title)):
+                raise FileError(
+                    place,
+                    f"the column {quote(header)} is ambiguous: {why}. Call it "
+                    f'"{modifier.title}" if it holds modifiers, or "{score.title}" for scores.',
+                )
+
+    def check(self, character: Character, house_rules: Given) -> list[str]:
+        starwars_roster.Row(*self._laid_out(character))
+        self._tidy(character)
+        return []
+
+
+def _like_modifiers(characters: Sequence[Character], title: str) -> str:
+    numbers = []
+    for character in characters:
+        cell = character.cells[title]
+        number = number_in(cell) if isinstance(cell, str) else cell
+        if isinstance(number, (int, float)):
+            if number < 1 or tidy(str(cell)).startswith("+"):
+                where = character.place.rpartition(", ")[2]
+                return f"{quote(cell)} in {where} looks like a modifier, not a score"
+            numbers.append(number)
+    if numbers and max(numbers) <= _HIGHEST_MODIFIER_LIKE_SCORE:
+        return f"no value is above {_HIGHEST_MODIFIER_LIKE_SCORE}, so they look like modifiers"
+    return ""
+
+
+def describe(character: Character, error: InputError) -> str:
+    """A bad row's report, under the source's own name for the column."""
+    title = next((t for t in character.headers if key(t) == key(error.place)), error.place)
+    who = f" ({character.name})" if character.name else ""
+    return f"{character.place}{who}, column {character.headers.get(title, title)}: {error.problem}"
+
+
+EXALTED, STAR_WARS = Exalted(), StarWars()
+GAMES = (EXALTED, STAR_WARS)

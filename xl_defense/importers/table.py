@@ -1,0 +1,169 @@
+"""Characters from rows of cells, wherever the header is and whatever the columns' order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+from xl_defense.errors import FileError, InputError, quote
+from xl_defense.formulas.cells import Cell, Rows, is_blank, tidy
+from xl_defense.formulas.columns import NAME, NOTES, Column
+from xl_defense.hosts.headless.addresses import column_letters
+from xl_defense.importers.cast import Cast, Character
+from xl_defense.importers.games import GAMES, Game
+
+HEADER_SEARCH_ROWS = 50
+_FEWEST_KNOWN = 2
+_RULED_LINE = re.compile(r"[-:=_+\s]*")
+
+
+def known_columns(cells: Iterable[Cell], game: Game) -> int:
+    return len({column.title for column in map(game.columns.find, cells) if column})
+
+
+def header_score(rows: Rows, game: Game) -> int:
+    """The most known columns in one of the first rows, or down the first column."""
+    return max(_best_row(rows, game)[0], _down_the_side(rows, game))
+
+
+def _best_row(rows: Rows, game: Game) -> tuple[int, int]:
+    scores = [known_columns(cells, game) for cells in rows[:HEADER_SEARCH_ROWS]] or [0]
+    best = max(scores)
+    # An earlier, smaller table has characters too.
+    first = next(
+        (i for i, cells in enumerate(rows[: len(scores)]) if _is_header(cells, game)), len(scores)
+    )
+    return best, min(first, scores.index(best))
+
+
+def _down_the_side(rows: Rows, game: Game) -> int:
+    return known_columns((cells[0] for cells in rows[:HEADER_SEARCH_ROWS] if cells), game)
+
+
+def has_header(rows: Rows, game: Game) -> bool:
+    return header_score(rows, game) >= _FEWEST_KNOWN
+
+
+def no_header(place: object, game: Game) -> FileError:
+    examples = ", ".join(list(game.columns.by_title)[:4])
+    return FileError(
+        place, f"no header row was found. Start the table with column names such as {examples}."
+    )
+
+
+def read_table(rows: Rows, place: str, game: Game, cast: Cast, *, typed: bool = False) -> None:
+    """In a table that was `typed` as text, a stray separator can push cells out of place."""
+    refuse_other_game(rows, place, game)
+    if not has_header(rows, game):
+        raise no_header(place, game)
+    score, start = _best_row(rows, game)
+    unit = "row"
+    if _down_the_side(rows, game) > score:  # a character in each column
+        rows, start, unit = [list(cells) for cells in zip_longest(*rows)], 0, "column"
+    table = Table(rows[start], place, game, cast)
+    for number, cells in enumerate(rows[start + 1 :], start + 2):
+        if _is_header(cells, game):
+            table.finish()
+            table = Table(cells, place, game, cast)
+        elif not all(cell is None or _RULED_LINE.fullmatch(tidy(str(cell))) for cell in cells):
+            table.add(cells, f"{place}, {unit} {number}", typed=typed)
+    table.finish()
+
+
+def refuse_other_game(rows: Rows, place: object, game: Game) -> None:
+    likeliest = max((game, *GAMES), key=lambda each: header_score(rows, each))
+    if likeliest is not game and has_header(rows, likeliest):
+        raise FileError(
+            place, f"its columns are those of {likeliest.name}. Use a template for that game."
+        )
+
+
+def _is_header(cells: Sequence[Cell], game: Game) -> bool:
+    words = [cell for cell in cells if isinstance(cell, str) and cell[:1].isalpha()]
+    names_someone = any(game.columns.find(word) is NAME for word in words)
+    return names_someone and known_columns(words, game) >= max(_FEWEST_KNOWN, len(words) / 3)
+
+
+class Table:
+    """The characters under one header row."""
+
+    def __init__(self, headers: Sequence[Cell], place: str, game: Game, cast: Cast) -> None:
+        self._place, self._game, self._cast = place, game, cast
+        self._typed = ["" if cell is None else tidy(str(cell)) for cell in headers]
+        self._columns = list(map(game.columns.find, self._typed))
+        pairs = zip(self._columns, self._typed, strict=True)
+        self._headers = {column.title: header for column, header in pairs if column}
+        self._characters: list[Character] = []
+        self._unnamed: dict[str, None] = {}
+
+    def add(self, cells: Sequence[Cell], place: str, *, typed: bool = False) -> Character:
+        character = Character(place, headers=self._headers)
+        self._cast.add(character, self._place)
+        self._characters.append(character)
+        filled = [(i, cell) for i, cell in enumerate(cells) if not is_blank(cell)]
+        if typed and filled and filled[-1][0] >= len(self._typed):
+            character.fault = (
+                f"it has {filled[-1][0] + 1} cells under {len(self._typed)} headers. "
+                "Put quotes around a cell that holds the separator."
+            )
+            character.cells[NAME.title] = filled[0][1]
+            character.note("As typed: " + " | ".join(str(cell or "") for cell in cells))
+            return character
+        for index, cell in filled:
+            column = self._columns[index] if index < len(self._columns) else None
+            if column:
+                _put(character, column, cell.strip() if isinstance(cell, str) else cell)
+            else:
+                character.carried[self._carried_title(index)] = cell
+        return character
+
+    def _carried_title(self, index: int) -> str:
+        header = self._typed[index] if index < len(self._typed) else ""
+        if not header or self._typed.index(header) != index:
+            header = f"{header or 'Column'} {column_letters(index + 1)}"
+            self._unnamed[header] = None
+        return header
+
+    def finish(self) -> None:
+        self._game.check_columns(self._characters, self._place)
+        unknown = [
+            h for h, column in zip(self._typed, self._columns, strict=True) if h and not column
+        ]
+        for header in dict.fromkeys([*unknown, *self._unnamed]):
+            nearest = self._game.columns.nearest(header, 0.3)
+            self._cast.warn(
+                f"{self._place}: the column {quote(header)} is not one that counts, and is only "
+                "carried over." + (f' The nearest known name is "{nearest}".' if nearest else "")
+            )
+        for title, assumption in self._game.assumed:
+            if title not in self._headers and self._characters:
+                self._cast.warn(f"{self._place}: there is no {title} column, so {assumption}.")
+
+
+def _put(character: Character, column: Column, cell: Cell) -> None:
+    earlier = character.cells.get(column.title)
+    if earlier is None:
+        character.cells[column.title] = cell
+    elif column is NOTES:
+        character.note(str(cell))
+    else:
+        character.cells[column.title] = _merged(column, earlier, cell)
+
+
+def _merged(column: Column, earlier: Cell, later: Cell) -> Cell:
+    """Two columns with one meaning. What cannot be merged is kept whole, and makes a bad row."""
+    try:
+        first, second = column.read(earlier), column.read(later)
+        if column.option and None not in (first, second):
+            both = column.field.kind.combine(first, second)
+            if isinstance(both, frozenset):
+                return ", ".join(sorted(both))
+            return (
+                both if type(both) in (int, float, bool) else later if both == second else earlier
+            )
+        if first == second:
+            return earlier
+    except InputError:
+        pass
+    return f"{earlier} / {later}"

@@ -1,0 +1,153 @@
+"""The exalted-character template: its inputs. `exalted_panels` draws the results."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+
+from openpyxl import Workbook
+
+from xl_defense.exalted.characters import ABILITY
+from xl_defense.exalted.rulings import RULINGS
+from xl_defense.fields import Field
+from xl_defense.formulas.cells import Cell
+from xl_defense.formulas.columns import NAME, NOTES
+from xl_defense.formulas.exalted_roster import COLUMNS, PARRY_WITH, SOCIAL_TRAITS
+from xl_defense.importers.cast import Cast, Character, Weapon
+from xl_defense.importers.weapons import take_weapons
+from xl_defense.recalc import made
+from xl_defense.sheets import look
+from xl_defense.sheets.exalted_panels import Panels
+from xl_defense.sheets.house_rules import add_house_rules
+from xl_defense.sheets.one_character import (
+    Workings,
+    add_list,
+    add_name,
+    add_own_fields,
+    more_page,
+)
+from xl_defense.sheets.page import Page
+
+_TRAITS = ("Type", "Essence", "Dexterity", "Dodge", "Melee", "Martial Arts")
+_GEAR = (
+    "Mobility",
+    "Shield",
+    "Dodge Specialty",
+    "Dice Cap",
+    "Printed Dodge DV",
+    "Printed Parry DV",
+)
+_SITUATION = (
+    *("Attack Type", "Action", "Onslaught", "Coordinated", "Cover", "High Ground", "Terrain"),
+    *("Unblockable", "Undodgeable", "Unexpected"),
+)
+_EFFORT = (
+    *("Stunt Dice", "Stunt Successes", "Charm DV", "Charm Dice", "First Excellency"),
+    *("Second Excellency", "Third Excellency", "Reach", "Ignore", "Other"),
+)
+_WEAPON_ROWS = 5
+_MIND = tuple(column.title for column in SOCIAL_TRAITS)
+
+HELP = {
+    "Character": "Give traits, or leave Dexterity blank and give a stat block's printed DVs. The "
+    "parry is that of the best weapon listed; a weapon with no Ability uses Melee.",
+    "The attack at hand": "Whatever you type there counts until you clear it. Attack Type picks "
+    "which of the two DVs the steps, the motes and the chart speak of.",
+    "More": "Any modifier that the page has no cell for, and fields of your own.",
+}
+
+
+def draw(book: Workbook, cast: Cast, advance: Callable[[], None]) -> None:
+    character = cast.characters[0] if cast.characters else Character("")
+    values = dict(character.cells)
+    weapons = take_weapons(character, values)
+    page = Page(book, "Character", (17, 14, 17, 9, 9, 2, 9, 32, 11, 11, 11))
+    page.text("A1:K1", "Exalted defense sheet", look.TITLE)
+    sheet = _Inputs(page, values)
+    sheet.draw(weapons)
+
+    options = {t: COLUMNS.by_title[t].option for t in values if t not in sheet.at}
+    rulings = {
+        o.field.keyword: values[t] for t, o in options.items() if o and o.field.keyword in RULINGS
+    }
+    modifiers = {t: values[t] for t, o in options.items() if o and o.field.keyword not in RULINGS}
+    own = {title: values[title] for title, option in options.items() if not option}
+    more = more_page(book)
+    last = add_list(more, 3, made.MORE_MODIFIERS, ("Modifier", "Value"), modifiers)
+    add_own_fields(more, last + 2, own | character.carried)
+    add_house_rules(book, cast.house_rules | rulings)
+
+    workings = Workings(book)
+    workings.inputs(sheet.at)
+    ranges = ",".join([*sheet.option_ranges, made.MORE_MODIFIERS, made.HOUSE_RULES])
+    Panels(page, workings, sheet.at, ranges, sheet.weapon_rows).draw()
+    page.sheet.freeze_panes = "A3"
+    page.on_one_page(f"A1:K{sheet.last_row}")
+    advance()
+
+
+def _fields(titles: Iterable[str]) -> dict[str, Field]:
+    return {title: COLUMNS.by_title[title].field for title in titles}
+
+
+class _Inputs:
+    def __init__(self, page: Page, values: Mapping[str, Cell]) -> None:
+        self._page, self._values = page, values
+        self.at: dict[str, str] = {}
+        self.option_ranges: list[str] = []
+        self.weapon_rows = range(0)
+        self.last_row = 0
+
+    def draw(self, weapons: list[Weapon]) -> None:
+        page = self._page
+        self.at[NAME.title] = add_name(page, "B2:E2", self._values)
+        page.text("A3:B3", "Traits", look.SECTION)
+        page.text("C3:E3", "Armor, shield and the rest", look.SECTION)
+        self._block(4, "AB", _fields(_TRAITS))
+        self._options(4, "CDE", _GEAR)
+        row = self._health(self._weapons(10, weapons))
+        page.text(f"A{row}:E{row}", "The attack at hand", look.SECTION)
+        self._options(row + 1, "AB", _SITUATION)
+        self._options(row + 1, "CDE", _EFFORT)
+        row = self._mind(row + 1 + len(_SITUATION))
+        self.last_row = row + 7
+        page.text(f"A{row}:E{row}", NOTES.title, look.SECTION)
+        notes = self._values.get(NOTES.title)
+        page.input(f"A{row + 1}:E{self.last_row}", None, notes, look.INPUT_TEXT)
+        self.at[NOTES.title] = page.at(f"A{row + 1}")
+
+    def _block(self, row: int, columns: str, fields: Mapping[str, Field]) -> str:
+        for number, title in enumerate(fields, row):
+            self.at[title] = self._page.at(f"{columns[1]}{number}")
+        return self._page.inputs(row, columns, fields, self._values)
+
+    def _options(self, row: int, columns: str, titles: Iterable[str]) -> None:
+        """The labels are option names, so formulas take the block as it stands."""
+        self.option_ranges.append(self._page.at(self._block(row, columns, _fields(titles))))
+
+    def _weapons(self, row: int, weapons: list[Weapon]) -> int:
+        page = self._page
+        for column, title in zip(
+            "ABCD", ("Weapon", "Ability", "Specialty", "Defense"), strict=True
+        ):
+            page.text(f"{column}{row}", title, look.INPUT_HEADER)
+        page.text(f"E{row}", "Parry DV", look.HEADER)
+        fields = (None, PARRY_WITH.field, *_fields(("Specialty", "Weapon Defense")).values())
+        spare = [Weapon(None, None, None, None)] * max(1, _WEAPON_ROWS - len(weapons))
+        for number, weapon in enumerate(weapons + spare, row + 1):
+            for column, field, value in zip("ABCD", fields, weapon, strict=True):
+                page.input(f"{column}{number}", field, value)
+        self.weapon_rows = range(row + 1, row + 1 + len(weapons + spare))
+        page.name(made.WEAPONS, f"A{row + 1}:D{self.weapon_rows[-1]}")
+        return self.weapon_rows.stop
+
+    def _health(self, row: int) -> int:
+        self._page.text(f"A{row}:E{row}", "Health", look.SECTION)
+        self._options(row + 1, "AB", ("Wounds",))
+        return row + 3
+
+    def _mind(self, row: int) -> int:
+        self._page.text(f"A{row}:E{row}", "Mind", look.SECTION)
+        ratings = {t: Field(t, ABILITY.kind, f.help) for t, f in _fields(_MIND).items()}
+        self._block(row + 1, "AB", dict(list(ratings.items())[:2]))
+        self._block(row + 1, "CDE", dict(list(ratings.items())[2:]))
+        return row + 4

@@ -1,0 +1,47 @@
+"""The exalted-roster template."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from openpyxl import Workbook
+
+from xl_defense.formulas.exalted_roster import COLUMNS, DEXTERITY
+from xl_defense.importers.cast import Cast
+from xl_defense.recalc.made import HOUSE_RULES
+from xl_defense.sheets.house_rules import add_house_rules
+from xl_defense.sheets.roster import Roster, RosterPlan
+
+_PLAN = RosterPlan(
+    COLUMNS,
+    results={
+        "Dodge DV": f'EXALTED_DV_ROW("dodge",{{cells}},{HOUSE_RULES})',
+        "Parry DV": f'EXALTED_DV_ROW("parry",{{cells}},{HOUSE_RULES})',
+        "Best DV": "MAX($B{row},$C{row})",
+    },
+    problem=f'IF(ISERROR($D{{row}}),EXALTED_DV_ROW_EXPLAIN("best",{{cells}},{HOUSE_RULES}),"")',
+    # Wounds comes first so that Combat, which works them out from damage, can read the rest.
+    usual=(
+        *("Wounds", "Type", "Essence", "Dexterity", "Dodge", "Melee", "Martial Arts"),
+        *("Dodge Specialty", "Parry Specialty", "Weapon Defense", "Mobility", "Shield"),
+        *("Printed Dodge DV", "Printed Parry DV"),
+    ),
+    rare=(
+        *("Melee Specialty", "Martial Arts Specialty", "Parry With", "Speed", "Health Track"),
+        *("Dodge Bonus Dice", "Charm DV", "Charm Dice", "Other", "Ignore", "Dice Cap"),
+    ),
+    key_trait=DEXTERITY.title,
+)
+HELP = {
+    "Roster": "A row for each character. Give traits, or leave Dexterity blank and give a stat "
+    "block's printed DVs. The + above Notes opens more columns. For any other modifier, insert a "
+    "column between Type and Notes and head it with the modifier's name. Columns of your own go "
+    "after Problem.",
+    "More rows": "Use the empty rows, or insert one. If a new row shows no DVs, copy a row over it.",
+}
+
+
+def draw(book: Workbook, cast: Cast, advance: Callable[[], None]) -> None:
+    roster = Roster(book, _PLAN, cast.characters)
+    roster.draw(advance)
+    add_house_rules(book, cast.house_rules)

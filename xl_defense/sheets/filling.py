@@ -1,0 +1,116 @@
+"""Makes a blank workbook from a template, or fills one from source files."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from xl_defense.errors import FileError, quote
+from xl_defense.files import disk
+from xl_defense.importers.cast import Cast
+from xl_defense.importers.sources import read_sources
+from xl_defense.sheets.file_names import file_names
+from xl_defense.sheets.page import MAX_TEXT_LENGTH
+from xl_defense.sheets.templates import template_named
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass
+class Filled:
+    files: list[Path] = field(default_factory=list)
+    characters: int = 0
+    errors: list[str] = field(default_factory=list)  # bad rows, and sources that were not read
+    warnings: list[str] = field(default_factory=list)
+
+
+def new(template: str, output: PathLike, *, force: bool = False) -> None:
+    chosen, target = template_named(template), _workbook_path(output)
+    _refuse_to_replace([target], [], force)
+    disk.write_whole(target, chosen.workbook(Cast()))
+
+
+def fill(
+    template: str,
+    sources: PathLike | Iterable[PathLike],
+    output: PathLike,
+    *,
+    force: bool = False,
+    equipment: PathLike | None = None,
+    encoding: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Filled:
+    """Fills a roster template into one workbook, or a character template into a folder of them.
+
+    Bad rows and unreadable sources are listed in the result, and the rest is still filled.
+    `progress` is called with the characters done so far and their total.
+    """
+    chosen = template_named(template)
+    paths = [Path(sources)] if isinstance(sources, (str, os.PathLike)) else list(map(Path, sources))
+    if chosen.is_roster:
+        _refuse_to_replace([_workbook_path(output)], paths, force)
+    elif Path(output).suffix.lower() == ".xlsx" and not Path(output).is_dir():
+        raise FileError(output, f"{template} makes a workbook for each character. Name a folder.")
+    cast, errors = read_sources(
+        paths, chosen.game, Path(equipment) if equipment else None, encoding
+    )
+    characters = cast.characters
+    report = Filled([], len(characters), errors, cast.warnings + _too_long(cast))
+    if not characters:
+        return report
+    counts = iter(range(1, len(characters) + 1))
+
+    def advance() -> None:
+        if progress:
+            progress(next(counts), len(characters))
+
+    if chosen.is_roster:
+        report.warnings += _namesakes(cast)
+        report.files, casts = [Path(output)], [cast]
+    else:
+        report.files = [Path(output, name) for name in file_names(c.name for c in characters)]
+        casts = [Cast([character], house_rules=cast.house_rules) for character in characters]
+        _refuse_to_replace(report.files, paths, force)
+    for target, each in zip(report.files, casts, strict=True):
+        workbook = chosen.workbook(each, advance)
+        if not chosen.is_roster and target.is_symlink():
+            target.unlink()  # a character's name must not lead out of the folder
+        disk.write_whole(target, workbook)
+    return report
+
+
+def _workbook_path(output: PathLike) -> Path:
+    if Path(output).suffix.lower() != ".xlsx" or os.path.isdir(output):
+        raise FileError(output, "a workbook is written here. Give a file name that ends in .xlsx.")
+    return Path(output)
+
+
+def _refuse_to_replace(targets: Sequence[Path], sources: Sequence[Path], force: bool) -> None:
+    read = {os.path.realpath(source) for source in sources}
+    for target in filter(os.path.lexists, targets):
+        if os.path.realpath(target) in read:
+            raise FileError(target, "it is one of the sources. Choose another name for the output.")
+        if not force:
+            raise FileError(target, "it exists already. Choose another name, or add --force.")
+        disk.refuse_if_open(target)
+
+
+def _namesakes(cast: Cast) -> list[str]:
+    counts = Counter(character.name.casefold() for character in cast.characters)
+    names = {c.name.casefold(): c.name for c in cast.characters if counts[c.name.casefold()] > 1}
+    if not names:
+        return []
+    listed = ", ".join(map(quote, list(names.values())[:5])) + (" and more" * (len(names) > 5))
+    return [f"Several characters share a name: {listed}. Rename them to pick one from a drop-down."]
+
+
+def _too_long(cast: Cast) -> list[str]:
+    return [
+        f"{character.place}: {title} is cut at {MAX_TEXT_LENGTH:,} characters, all that a cell holds."
+        for character in cast.characters
+        for title, cell in (character.cells | character.carried).items()
+        if isinstance(cell, str) and len(cell) > MAX_TEXT_LENGTH
+    ]

@@ -1,0 +1,40 @@
+"""The House rules sheet: one drop-down for each ruling, which every formula reads."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from openpyxl import Workbook
+
+from xl_defense.exalted.rulings import DEFAULTS, RULINGS, spelled
+from xl_defense.formulas.cells import Cell
+from xl_defense.recalc import made
+from xl_defense.sheets import look
+from xl_defense.sheets.page import Page, lines_for
+
+_QUESTION_WIDTH = 84
+
+
+def add_house_rules(book: Workbook, chosen: Mapping[str, Cell]) -> None:
+    page = Page(book, "House rules", (19, 15, _QUESTION_WIDTH, 26))
+    page.text("A1:C1", "House rules", look.TITLE)
+    page.text(
+        "A2:D2", "The book leaves these open. Every formula here follows your answers.", look.HINT
+    )
+    for column, title in zip(
+        "ABCD", ("Ruling", "Your table", "The question", "If blank"), strict=True
+    ):
+        page.text(f"{column}3", title, look.INPUT_HEADER if column == "B" else look.HEADER)
+    for row, (keyword, field) in enumerate(RULINGS.items(), 4):
+        defaults = {rules: spelled(values[keyword]) for rules, values in DEFAULTS.items()}
+        default = defaults["core"]
+        # A ruling whose default follows `rules` starts blank, so that it still does.
+        follows = keyword != "rules" and len(set(defaults.values())) > 1
+        page.text(f"A{row}", field.name)
+        page.input(f"B{row}", field, chosen.get(keyword, None if follows else default))
+        page.text(f"C{row}", field.help)
+        by_rules = "\n".join(f"{value} under {rules}" for rules, value in defaults.items())
+        page.text(f"D{row}", by_rules if follows else default, look.HINT)
+        page.height(row, max(2, lines_for(field.help, _QUESTION_WIDTH)))
+    page.name(made.HOUSE_RULES, f"A4:B{3 + len(RULINGS)}")
+    page.sheet.freeze_panes = "A4"

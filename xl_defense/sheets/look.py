@@ -1,0 +1,84 @@
+"""How every template looks: what is typed in, what is calculated, and what is wrong."""
+
+from __future__ import annotations
+
+from openpyxl import Workbook
+from openpyxl.formatting.rule import FormulaRule, Rule
+from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
+
+INK, ACCENT, MUTED = "1F2937", "27496D", "5B6572"
+INPUT_FILL, RESULT_FILL, HEADER_INPUT_FILL = "FFFBE6", "E3EDF7", "F3E2A9"
+
+TITLE = "XD title"
+SECTION = "XD section"
+HEADER = "XD result header"
+INPUT_HEADER = "XD input header"
+LABEL = "XD label"
+HINT = "XD hint"
+INPUT = "XD input"
+INPUT_TEXT = "XD input text"
+RESULT = "XD result"
+BIG_RESULT = "XD big result"
+RESULT_TEXT = "XD result text"
+PERCENT = "XD percent"
+
+
+def solid(color: str) -> PatternFill:
+    return PatternFill("solid", start_color=color, end_color=color)
+
+
+def _style(
+    name: str,
+    *,
+    size: int = 11,
+    bold: bool = False,
+    color: str = INK,
+    fill: str = "",
+    align: str = "center",
+    wrap: bool = False,
+    number_format: str = "General",
+) -> NamedStyle:
+    style = NamedStyle(name, number_format=number_format)
+    style.font = Font(name="Calibri", size=size, bold=bold, color=color)
+    style.alignment = Alignment(
+        horizontal=align, vertical="center", wrap_text=wrap, shrink_to_fit=bool(fill) and not wrap
+    )
+    if fill:
+        line = Side("thin", color="D0D5DC")
+        style.fill, style.border = solid(fill), Border(line, line, line, line)
+    return style
+
+
+def add_styles(book: Workbook) -> None:
+    for style in (
+        _style(TITLE, size=16, bold=True, color=ACCENT, align="left"),
+        _style(SECTION, bold=True, color="FFFFFF", fill=ACCENT, align="left"),
+        _style(HEADER, size=10, bold=True, color="FFFFFF", fill=ACCENT, wrap=True),
+        _style(INPUT_HEADER, size=10, bold=True, fill=HEADER_INPUT_FILL, wrap=True),
+        _style(LABEL, align="left", wrap=True),
+        _style(HINT, size=10, color=MUTED, align="left", wrap=True),
+        _style(INPUT, fill=INPUT_FILL),
+        _style(INPUT_TEXT, fill=INPUT_FILL, align="left", wrap=True),
+        _style(RESULT, bold=True, fill=RESULT_FILL),
+        _style(BIG_RESULT, size=16, bold=True, color=ACCENT, fill=RESULT_FILL),
+        _style(RESULT_TEXT, size=9, fill=RESULT_FILL, align="left", wrap=True),
+        _style(PERCENT, bold=True, fill=RESULT_FILL, number_format="0%"),
+    ):
+        book.add_named_style(style)
+
+
+def _highlight(formula: str, fill: str, color: str) -> Rule:
+    rule: Rule = FormulaRule([formula], fill=solid(fill), font=Font(color=color), stopIfTrue=True)
+    return rule
+
+
+def wrong_when(formula: str) -> Rule:
+    return _highlight(formula, "FADBD8", "922B21")
+
+
+def next_when(formula: str) -> Rule:
+    return _highlight(formula, "B7E4C0", "14532D")
+
+
+def out_when(formula: str) -> Rule:
+    return _highlight(formula, "E5E7EB", "7B8491")

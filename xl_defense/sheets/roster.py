@@ -1,0 +1,202 @@
+"""The Roster sheet of either game: a row for each character, read by its headers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+
+from openpyxl import Workbook
+from openpyxl.cell import Cell as SheetCell
+from openpyxl.styles import Alignment
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.filters import AutoFilter
+from openpyxl.worksheet.table import Table, TableColumn, TableFormula
+
+from xl_defense.files.xml import printable
+from xl_defense.formulas.columns import NAME, NOTES, Columns
+from xl_defense.hosts.headless.addresses import MAX_ROW
+from xl_defense.importers.cast import Character
+from xl_defense.recalc import made
+from xl_defense.sheets import look
+from xl_defense.sheets.page import Page, put_value
+
+TITLE = "Roster"
+PROBLEM = "Problem"
+SPARE_ROWS = 50
+
+_MAX_HEADER_LENGTH = 200
+_WIDEST_TEXT = 45
+
+
+@dataclass(frozen=True)
+class RosterPlan:
+    """Formulas are templates: {row} is the row's number, {cells} its headers and its inputs."""
+
+    columns: Columns
+    results: Mapping[str, str]
+    problem: str
+    usual: Sequence[str]
+    rare: Sequence[str]  # grouped away, unless a character uses them
+    key_trait: str  # a row is in use once it has a name or this
+
+
+class Roster:
+    def __init__(self, book: Workbook, plan: RosterPlan, characters: Sequence[Character]) -> None:
+        self._plan, self._characters = plan, characters
+        used = {title: None for character in characters for title in character.cells}
+        fixed = (NAME.title, NOTES.title, *plan.usual)
+        shown = [
+            title
+            for title in dict.fromkeys([*plan.rare, *used])
+            if title in used and title not in fixed
+        ]
+        self._grouped = [title for title in plan.rare if title not in used]
+        # Notes closes the range that formulas read, so any column inserted before it counts.
+        self._inputs = [*plan.usual, *shown, *self._grouped, NOTES.title]
+        self._titles = [NAME.title, *plan.results, *self._inputs, PROBLEM]
+        self._numbers = {title: number for number, title in enumerate(self._titles, 1)}
+        self._carried = self._add_carried_titles()
+        self._last_row = 1 + len(characters) + SPARE_ROWS
+        self.page = Page(book, TITLE)
+
+    def _add_carried_titles(self) -> dict[str, int]:
+        numbers = {}
+        for header in {header: None for c in self._characters for header in c.carried}:
+            title = printable(header)[:_MAX_HEADER_LENGTH]
+            while title.casefold() in map(str.casefold, self._titles):  # a table allows no twins
+                title += " (own)"
+            self._titles.append(title)
+            numbers[header] = len(self._titles)
+        return numbers
+
+    def letter(self, title: str) -> str:
+        return get_column_letter(self._numbers[title])
+
+    def column(self, title: str) -> str:
+        """A whole column, so that no added row is ever out of reach."""
+        return f"{TITLE}!${self.letter(title)}:${self.letter(title)}"
+
+    def cells(self, row: str, first: str = "") -> str:
+        """The headers and one row's inputs, for a formula on another sheet."""
+        left, right = self.letter(first or self._inputs[0]), self.letter(NOTES.title)
+        return f"{TITLE}!${left}$1:${right}$1,INDEX({TITLE}!${left}:${right},{row},0)"
+
+    def find(self, name: str) -> str:
+        return f"MATCH(IF(ISNUMBER({name}),{name},{literally(name)}),{self.column(NAME.title)},0)"
+
+    def count(self, name: str) -> str:
+        return f'COUNTIF({self.column(NAME.title)},"="&{literally(name)})'
+
+    @property
+    def names(self) -> str:
+        """The source of a drop-down that grows with the roster."""
+        names = self.column(NAME.title)
+        last = f'MAX(2,COUNTA({names}),IFERROR(MATCH("zzzz",{names}),0))'
+        return f"OFFSET({TITLE}!$A$1,1,0,{last}-1,1)"
+
+    def draw(self, advance: Callable[[], None]) -> None:
+        formulas = self._formulas()
+        self._headers()
+        self._rows(formulas, advance)
+        self._table(formulas)
+        self._marks()
+
+    def _formulas(self) -> dict[int, str]:
+        left, right = self.letter(self._inputs[0]), self.letter(NOTES.title)
+        parts = {"row": "{row}", "cells": f"${left}$1:${right}$1,${left}{{row}}:${right}{{row}}"}
+        unused = f'$A{{row}}&${self.letter(self._plan.key_trait)}{{row}}=""'
+        formulas = {
+            self._numbers[title]: f'IF({unused},"",{formula.format(**parts)})'
+            for title, formula in self._plan.results.items()
+        }
+        return {**formulas, self._numbers[PROBLEM]: self._plan.problem.format(**parts)}
+
+    def _headers(self) -> None:
+        page, sheet = self.page, self.page.sheet
+        for number, title in enumerate(self._titles, 1):
+            letter = get_column_letter(number)
+            calculated = title in self._plan.results or title == PROBLEM
+            page.text(f"{letter}1", title, look.HEADER if calculated else look.INPUT_HEADER)
+            # At the top, clear of the filter button.
+            sheet[f"{letter}1"].alignment = Alignment("center", "top", wrap_text=True)
+            dimension = sheet.column_dimensions[letter]
+            dimension.width = self._width(title, number)
+            if title in self._grouped:
+                dimension.outlineLevel, dimension.hidden = 1, True
+            if not calculated:
+                # A column's own style colors its empty cells without storing them.
+                sample = SheetCell(sheet, row=1, column=1)
+                sample.style = self._style(number)
+                for part in ("font", "fill", "border", "alignment"):
+                    setattr(dimension, part, copy(getattr(sample, part)))
+            if title in self._inputs:
+                field = self._plan.columns.by_title[title].field
+                page.explain(f"{letter}1", field.help)
+                page.validate(f"{letter}2:{letter}{MAX_ROW}", field)
+        sheet.column_dimensions[self.letter(NOTES.title)].collapsed = bool(self._grouped)
+        page.height(1, 3)
+        sheet.freeze_panes = f"{get_column_letter(len(self._plan.results) + 2)}2"
+        sheet.print_title_rows = "1:1"
+        page.name(made.ROSTER_CORNER, "A1")
+        page.name(made.ROSTER_RESULTS, f"B1:{get_column_letter(len(self._plan.results) + 1)}1")
+        page.name(made.ROSTER_PROBLEM, f"{self.letter(PROBLEM)}1")
+
+    def _style(self, number: int) -> str:
+        is_text = number == 1 or number >= self._numbers[NOTES.title]
+        return look.INPUT_TEXT if is_text else look.INPUT
+
+    def _width(self, title: str, number: int) -> float:
+        if title == PROBLEM:
+            return 60
+        header = next((h for h, n in self._carried.items() if n == number), None)
+        cells = (c.carried.get(header) if header else c.cells.get(title) for c in self._characters)
+        longest = max((len(str(cell)) for cell in cells if cell is not None), default=0)
+        column = self._plan.columns.by_title.get(title) if title in self._inputs else None
+        choices = column.field.kind.choices if column else ()
+        least = 20 if title in (NAME.title, NOTES.title) else 7
+        fitted = max(longest, *map(len, choices), *map(len, title.split()), len(title) / 2 - 1)
+        return max(least, min(fitted + 1.5, _WIDEST_TEXT))
+
+    def _rows(self, formulas: Mapping[int, str], advance: Callable[[], None]) -> None:
+        sheet = self.page.sheet
+        for row, character in enumerate(self._characters, 2):
+            for values, numbers in (
+                (character.cells, self._numbers),
+                (character.carried, self._carried),
+            ):
+                for title, value in values.items():
+                    cell = sheet.cell(row, numbers[title])
+                    cell.style = self._style(numbers[title])
+                    put_value(cell, value)
+            advance()
+        for number, formula in formulas.items():
+            style = look.RESULT_TEXT if number == self._numbers[PROBLEM] else look.RESULT
+            for row in range(2, self._last_row + 1):
+                sheet.cell(row, number, "=" + formula.format(row=row)).style = style
+
+    def _table(self, formulas: Mapping[int, str]) -> None:
+        """As a table, Excel gives a new row its formulas."""
+        cells = f"A1:{get_column_letter(len(self._titles))}{self._last_row}"
+        table = Table(displayName="Characters", ref=cells, autoFilter=AutoFilter(ref=cells))
+        for number, title in enumerate(self._titles, 1):
+            column = TableColumn(id=number, name=title)
+            if number in formulas:
+                column.calculatedColumnFormula = TableFormula(
+                    attr_text=formulas[number].format(row=2)
+                )
+            table.tableColumns.append(column)
+        self.page.sheet.add_table(table)
+
+    def _marks(self) -> None:
+        problem, last = self.letter(PROBLEM), get_column_letter(len(self._plan.results) + 1)
+        rules = self.page.sheet.conditional_formatting
+        # A name with no results beside it is a row that lacks its formulas.
+        wrong = 'IF(ISERROR($B2),TRUE,AND($A2<>"",$B2=""))'
+        rules.add(f"A2:{last}{MAX_ROW}", look.wrong_when(f"OR({wrong},ISERROR(${last}2))"))
+        rules.add(f"{problem}2:{problem}{MAX_ROW}", look.wrong_when(f'{problem}2<>""'))
+
+
+def literally(name: str) -> str:
+    """A name with its * ? and ~ made harmless, since lookups take them for wildcards."""
+    return f'SUBSTITUTE(SUBSTITUTE(SUBSTITUTE({name},"~","~~"),"*","~*"),"?","~?")'

@@ -1,0 +1,79 @@
+"""The starwars-character template: one page that prints."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from openpyxl import Workbook
+
+from xl_defense.formulas.cells import Cell
+from xl_defense.formulas.columns import NAME, NOTES
+from xl_defense.formulas.starwars_roster import ABILITIES, COLUMNS, OWN_COLUMNS, SCORE_TITLES
+from xl_defense.importers.cast import Cast, Character
+from xl_defense.recalc import made
+from xl_defense.sheets import look
+from xl_defense.sheets.one_character import Workings, add_name, add_own_fields, more_page
+from xl_defense.sheets.page import Page
+from xl_defense.sheets.starwars_scores import add_scores
+from xl_defense.starwars import terms
+
+_BASICS = ("Kind", "Level", "Size", "BAB", "Armor", "Encumbrance")
+_TERM_COLUMNS = {terms.CLASS_BONUS: "B", terms.SPECIES: "C", terms.OTHER: "D"}
+
+HELP = {
+    "Character": "Give each ability as a score such as 16, or as a modifier such as +3. An NPC's "
+    "formulas have no species term and no encumbrance; the terms beside each score say so.",
+}
+
+
+def draw(book: Workbook, cast: Cast, advance: Callable[[], None]) -> None:
+    character = cast.characters[0] if cast.characters else Character("")
+    page = Page(book, "Character", (14, 12, 12, 12, 2, 17, 9, 9, 9, 52))
+    page.text("A1:J1", "Star Wars defense sheet", look.TITLE)
+    inputs = {NAME.title: add_name(page, "B2:D2", character.cells)}
+    inputs |= _inputs(page, character.cells)
+    add_own_fields(more_page(book), 3, character.carried)
+
+    workings = Workings(book)
+    cells = workings.inputs(inputs)
+    unused = f'{made.CHARACTER_NAME}&{inputs["Kind"]}=""'
+    results = add_scores(page, 4, "FGHIJ", cells, unused)
+    first = results[SCORE_TITLES["general"]]
+    problem = f'IF(ISERROR({first}),SW_ROW_EXPLAIN("general",{cells}),"")'
+    workings.results({**results, "Problem": problem})
+    page.sheet.freeze_panes = "A3"
+    page.on_one_page("A1:J32")
+    advance()
+
+
+def _inputs(page: Page, values: Mapping[str, Cell]) -> dict[str, str]:
+    at: dict[str, str] = {}
+
+    def add(cells: str, title: str, style: str = look.INPUT) -> None:
+        page.input(cells, COLUMNS.by_title[title].field, values.get(title), style)
+        at[title] = page.at(cells.partition(":")[0])
+
+    def headers(row: int, *titles: str) -> None:
+        for column, title in zip("ABCD", titles, strict=False):
+            page.text(f"{column}{row}", title, look.INPUT_HEADER)
+
+    page.text("A4:D4", "Basics", look.SECTION)
+    for row, title in enumerate(_BASICS, 5):
+        page.text(f"A{row}", title)
+        add(f"B{row}", title)
+    headers(12, "Ability", "Score", "or modifier")
+    for row, (field, (score, modifier)) in enumerate(ABILITIES.items(), 13):
+        page.text(f"A{row}", field.name)
+        add(f"B{row}", score.title)
+        add(f"C{row}", modifier.title)
+    headers(18, "Bonus to", "Class", "Species", "Other")
+    for row, (name, title) in enumerate(SCORE_TITLES.items(), 19):
+        page.text(f"A{row}", title)
+        for field, letter in _TERM_COLUMNS.items():
+            if column := OWN_COLUMNS.get((name, field)):
+                add(f"{letter}{row}", column.title)
+    page.text("A27:C27", "Size modifier to Force Defense")
+    add("D27", OWN_COLUMNS["force", terms.SIZE_MODIFIER].title)
+    page.text("A29:D29", NOTES.title, look.SECTION)
+    add("A30:D32", NOTES.title, look.INPUT_TEXT)
+    return at

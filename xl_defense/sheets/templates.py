@@ -1,0 +1,70 @@
+"""The four templates, and a finished workbook from one."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from openpyxl import Workbook
+
+
+from xl_defense.errors import InputError, quote
+from xl_defense.fields import either
+from xl_defense.importers.cast import Cast
+from xl_defense.importers.games import EXALTED, STAR_WARS, Game
+from xl_defense.recalc.calculation import Calculation
+from xl_defense.recalc.workbook import Workbook as StoredWorkbook
+from xl_defense.sheets import (
+    exalted_character,
+    exalted_roster,
+    look,
+    starwars_character,
+    starwars_roster,
+)
+from xl_defense.sheets.help import add_help
+
+# Excel recalculates on load a file from an older engine, which without the add-in gives #NAME?.
+_CURRENT_EXCEL_ENGINE = 191029
+
+
+class Template(NamedTuple):
+    name: str
+    game: Game
+    is_roster: bool
+    draw: Callable[[Workbook, Cast, Callable[[], None]], None]
+    help: Mapping[str, str]
+
+    def workbook(self, cast: Cast, advance: Callable[[], None] = lambda: None) -> bytes:
+        """The workbook, with the value of every formula stored in it."""
+        return Calculation(StoredWorkbook(self._drawn(cast, advance), self.name)).written()
+
+    def _drawn(self, cast: Cast, advance: Callable[[], None]) -> bytes:
+        book = Workbook()
+        book.remove(book.worksheets[0])
+        look.add_styles(book)
+        self.draw(book, cast, advance)
+        add_help(book, self.name, self.help)
+        book.calculation.fullCalcOnLoad = False
+        book.calculation.calcId = _CURRENT_EXCEL_ENGINE
+        book.properties.creator = "xl-defense"
+        output = io.BytesIO()
+        book.save(output)
+        return output.getvalue()
+
+
+TEMPLATES = {
+    name: Template(name, game, name.endswith("roster"), module.draw, module.HELP)
+    for name, game, module in (
+        ("exalted-character", EXALTED, exalted_character),
+        ("exalted-roster", EXALTED, exalted_roster),
+        ("starwars-character", STAR_WARS, starwars_character),
+        ("starwars-roster", STAR_WARS, starwars_roster),
+    )
+}
+
+
+def template_named(name: str) -> Template:
+    if name not in TEMPLATES:
+        raise InputError("template", f"{quote(name)} is not one. Use {either(list(TEMPLATES))}.")
+    return TEMPLATES[name]
