@@ -25,6 +25,7 @@ class Kind:
 
     choices: tuple[str, ...] = ()
     accepts = "text"
+    is_word = False  # where it is, a 0 is a blank
 
     def check(self, place: str, value: object) -> Any:
         return value
@@ -108,6 +109,8 @@ class YesNo(Kind):
 
 class Choice(Kind):
     """One of a few words. `aliases` maps other names to those words."""
+
+    is_word = True
 
     def __init__(self, *choices: str, aliases: Mapping[str, str] | None = None) -> None:
         self.choices = choices

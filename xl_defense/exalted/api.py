@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from xl_defense.errors import InputError
+from xl_defense.exalted import attacks, feats, mental
 from xl_defense.exalted.characters import (
     ABILITY,
     ATTRIBUTE,
@@ -15,7 +16,9 @@ from xl_defense.exalted.characters import (
     TYPES,
     published_cap,
 )
+from xl_defense.exalted.comparison import Reading, readings
 from xl_defense.exalted.defense import defense_value
+from xl_defense.exalted.excellencies import TARGET_DV, fewest_motes
 from xl_defense.exalted.modifiers import DV_OPTIONS, DVOptions
 from xl_defense.exalted.result import Result
 from xl_defense.exalted.situation import Defender
@@ -68,9 +71,102 @@ def dice_cap(
     if cap is None:
         raise InputError(
             CHARACTER_TYPE.name,
-            f'no dice cap is published for a {character.name}. Choose one and use it as "dice cap".',
+            f'no dice cap is published for a {character.name}. Choose your own "dice cap".',
         )
     return cap
+
+
+def compare(
+    defense: str,
+    dexterity: int | None,
+    ability: int | None,
+    essence: int = 1,
+    character_type: str = "Solar",
+    **options: Unpack[DVOptions],
+) -> list[Reading]:
+    """The DV as given, under the other `rules`, and under each other ruling that changes it.
+
+    >>> [(r.ruling, r.value, r.result.value) for r in compare("dodge", 4, 4, 4, wounds=2)]
+    [('rules', 'core', 4), ('rules', 'no-pool', 4), ('wound rule', 'internal', 5)]
+    """
+    defender = _defender(defense, dexterity, ability, essence, character_type)
+    return readings(defender, check_keywords(DV_OPTIONS, options))
+
+
+def motes(
+    target_dv: int,
+    defense: str,
+    dexterity: int | None,
+    ability: int | None,
+    essence: int = 1,
+    character_type: str = "Solar",
+    **options: Unpack[DVOptions],
+) -> int | None:
+    """The fewest motes that reach a DV for certain, or None if no Excellency can.
+
+    >>> motes(7, "dodge", 4, 4, 2)
+    4
+    """
+    defender = _defender(defense, dexterity, ability, essence, character_type)
+    return fewest_motes(TARGET_DV.check(target_dv), defender, check_keywords(DV_OPTIONS, options))
+
+
+def attack(successes: int, dv: int, **options: Unpack[attacks.AttackOptions]) -> int:
+    """The successes left after the DV. 0 is a miss.
+
+    >>> attack(10, 4)
+    6
+    """
+    checked = check_keywords(attacks.ATTACK_OPTIONS, options)
+    return attacks.successes_left(attacks.SUCCESSES.check(successes), attacks.DV.check(dv), checked)
+
+
+def hit_chance(dice: int, dv: int, **options: Unpack[attacks.OddsOptions]) -> float:
+    """The exact chance, from 0 to 1, that this many dice beat the DV.
+
+    >>> hit_chance(10, 5)
+    0.3882838528
+    """
+    checked = check_keywords(attacks.ODDS_OPTIONS, options)
+    return attacks.chances(attacks.DICE.check(dice), [attacks.DV.check(dv)], checked)[0]
+
+
+def mdv(
+    defense: str, trait: int, ability: int, essence: int = 1, **options: Unpack[mental.MDVOptions]
+) -> Result:
+    """The Mental Defense Value for "dodge" or "parry".
+
+    >>> mdv("dodge", 7, 3, 5).explain()
+    'Dodge MDV 7: (Willpower 7 + Integrity 3 + Essence 5) / 2 = 7.5, rounded down'
+    """
+    return mental.mental_defense_value(
+        mental.MENTAL_DEFENSE.check(defense),
+        mental.TRAIT.check(trait),
+        mental.MENTAL_ABILITY.check(ability),
+        ESSENCE.check(essence),
+        check_keywords(mental.MDV_OPTIONS, options),
+    )
+
+
+def unrolled(
+    attribute: int,
+    ability: int,
+    essence: int = 1,
+    character_type: str = "Solar",
+    **options: Unpack[feats.UnrolledOptions],
+) -> Result:
+    """A value that is not halved, such as a feat of strength or a leap.
+
+    >>> unrolled(4, 3, stunt_dice=2, charm_dice=10).value
+    16
+    """
+    return feats.unrolled_value(
+        ATTRIBUTE.check(attribute),
+        ABILITY.check(ability),
+        ESSENCE.check(essence),
+        CHARACTER_TYPE.check(character_type),
+        check_keywords(feats.UNROLLED_OPTIONS, options),
+    )
 
 
 def _defender(

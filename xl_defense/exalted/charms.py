@@ -42,7 +42,8 @@ def _excellencies(now: Situation) -> list[Step]:
 def _limited(now: Situation, gains: list[Step], losses: list[Step], room: float) -> list[Step]:
     if now.options["reducer_rule"] == "net":
         return gains + losses + _wasted(now, gains + losses, room, "static limit")
-    return gains + _wasted(now, gains, room, "static limit") + losses
+    after_the_limit = [step._replace(step=now.at.charm_limit) for step in losses]
+    return gains + _wasted(now, gains, room, "static limit") + after_the_limit
 
 
 def _wasted(now: Situation, steps: list[Step], room: float, note: str) -> list[Step]:

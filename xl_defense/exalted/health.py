@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
-from xl_defense.fields import Choice, Penalty
+from xl_defense.errors import InputError, quote
+from xl_defense.fields import Choice, Kind, Penalty
 
 
 class Incapacitated(int):
@@ -37,3 +39,36 @@ class Wounds(Penalty):
     def combine(self, earlier: Any, later: Any) -> Any:
         down = isinstance(earlier, Incapacitated) or isinstance(later, Incapacitated)
         return Incapacitated(earlier + later) if down else earlier + later
+
+
+# Each level's penalty, from the first to be filled. Incapacitated comes after the last.
+USUAL_TRACK = (0, 1, 1, 2, 2, 4)
+TRACK_BY_TYPE = {"Extra": (0, 1, 3)}
+
+_LEVELS = re.compile(r"-?([0-4])(?:x(\d{1,2}))?|(\d{1,2})x-([0-4])")
+_LAST_LEVELS = ("i", "inc", "incap", "incapacitated", "dying")
+
+
+class HealthTrack(Kind):
+    accepts = "the levels in order, such as -0, -1 x2, -2 x2, -4"
+    is_word = True
+
+    def check(self, place: str, value: object) -> tuple[int, ...]:
+        text = re.sub(r"\s*[x×*]\s*", "x", str(value).lower()).replace(".", "")
+        words = [word for word in re.split(r"[\s,;/]+", text) if word]
+        while words and words[-1].lstrip("-") in _LAST_LEVELS:
+            words.pop()
+        track: list[int] = []
+        for found in map(_LEVELS.fullmatch, words):
+            track += [int(found[1] or found[4])] * int(found[2] or found[3] or 1) if found else [-1]
+        if not isinstance(value, str) or not track or -1 in track or track != sorted(track):
+            raise InputError(place, f"{quote(value)} is not a health track. Type {self.accepts}.")
+        return tuple(track)
+
+
+def wound_penalty(damage: int, track: tuple[int, ...], character_type: str, wounds: int) -> int:
+    """That of the last level filled, unless the character's `wounds` are worse already."""
+    track = track or TRACK_BY_TYPE.get(character_type, USUAL_TRACK)
+    if damage > len(track) or isinstance(wounds, Incapacitated):
+        return INCAPACITATED
+    return max(wounds, track[damage - 1] if damage else 0)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 from xl_defense.exalted.characters import MAX_SPECIALTY
 from xl_defense.exalted.situation import Situation
 from xl_defense.exalted.steps import POOL, Step, total
@@ -57,14 +60,19 @@ def _traits(now: Situation) -> list[Step]:
     ]
     if "printed_dv" in now.options:
         steps.append(_dice(at.traits, "printed DV", 0, "has traits"))
-    if specialty := now.options.get("specialty"):
-        note = "most" if specialty > MAX_SPECIALTY else ""
-        steps.append(_dice(at.bonuses, "specialty", min(specialty, MAX_SPECIALTY), note, specialty))
+    steps += specialty_steps(at.bonuses, now.options)
     if now.defense == "dodge" and defender.essence >= 2:
         steps.append(_dice(at.bonuses, "Essence", defender.essence))
     if now.defense == "parry" and (weapon := now.options.get("weapon_defense")):
         steps.append(_dice(at.bonuses, "weapon defense", weapon))
     return steps
+
+
+def specialty_steps(step: str, options: Mapping[str, Any]) -> list[Step]:
+    dice = options.get("specialty", 0)
+    if dice > MAX_SPECIALTY:
+        return [_dice(step, "specialty", MAX_SPECIALTY, "most", dice)]
+    return [_dice(step, "specialty", dice)] if dice else []
 
 
 def _printed_dv(now: Situation) -> list[Step]:

@@ -42,6 +42,10 @@ def needs_dice_cap(whom: str) -> InputError:
     )
 
 
+def static_limit(cap_basis: str, dice_cap: int, traits: int) -> float:
+    return (traits if cap_basis == "traits" else dice_cap) / 2
+
+
 class Situation:
     def __init__(self, defender: Defender, given: Mapping[str, Any]) -> None:
         self.defender = defender
@@ -69,8 +73,8 @@ class Situation:
         self.has_charm_bonus = any(map(options.get, _CHARM_BONUSES))
         # A cap binds bonuses only, so without any its size does not matter.
         self.dice_cap = self._dice_cap() if self.has_charm_bonus else 0
-        by_traits = options["cap_basis"] == "traits" and not self.printed
-        self.static_limit = (self.base if by_traits else self.dice_cap) / 2
+        basis = "type" if self.printed else options["cap_basis"]
+        self.static_limit = static_limit(basis, self.dice_cap, self.base)
 
     def _why_inapplicable(self) -> str:
         if self.defense == "none":

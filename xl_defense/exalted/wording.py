@@ -30,6 +30,7 @@ _EXCLUSIONS = {
     "reach": "cancelled by reach",
     "shield is better": "the shield is as good or better",
 }
+Row = tuple[str, str, float, float]
 NOTES = {**_REMARKS, **_EXCLUSIONS}
 
 
@@ -47,6 +48,29 @@ def sentence(steps: Sequence[Step]) -> str:
     return ", ".join(phrases) + (f"; not counted: {', '.join(left_out)}" if left_out else "")
 
 
+def table(steps: Sequence[Step], halving: str, result: str, name: str) -> list[Row]:
+    """Step, what, change and running total. `halving` and `result` name two steps of the source."""
+    rows: list[Row] = []
+    running = 0.0
+    for part, group in groupby(steps, key=lambda step: step.part):
+        for step in group:
+            running += step.change
+            rows.append((step.step, _describe(step), step.change, running))
+        if part == POOL:
+            rows.append((halving, f"pool of {2 * running:g}, halved", 0, running))
+    if steps[-1].part != RESULT:
+        rows.append((result, name, 0, running))
+    return rows
+
+
+def _describe(step: Step) -> str:
+    if step.note in _EXCLUSIONS:
+        return f"{step.term} not counted: {_note(step)}"
+    if step.note == "doubled":
+        return step.term
+    return _dice(step, "-" if step.change < 0 else "") if step.part == POOL else _phrase(step)
+
+
 def _pool(steps: list[Step]) -> str:
     value = sum(step.change for step in steps)
     if len(steps) == 1 and steps[0].note == "doubled":
@@ -55,13 +79,13 @@ def _pool(steps: list[Step]) -> str:
     return f"({dice[2:]}) / 2 = {value:g}"
 
 
-def _dice(step: Step) -> str:
+def _dice(step: Step, sign: str = "") -> str:
     if step.note == "doubled":
         return f"printed DV {step.detail:g} x 2"
     count = abs(2 * step.change)
     if step.term == "wasted":
         return f"{count:g} wasted {_note(step)}"
-    return f"{step.term} {count:g}" + _bracketed(step)
+    return f"{step.term} {sign}{count:g}" + _bracketed(step)
 
 
 def _charms(steps: list[Step]) -> str:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from xl_defense.errors import InputError, quote
-from xl_defense.fields import Choice, Field, Number
+from xl_defense.fields import Field, Number
 
 Cell = Any  # None, a bool, a number, text, a date or a CellError
 Rows = list[list[Cell]]
@@ -71,11 +71,11 @@ def read(field: Field, cell: Cell) -> Any:
     kind = field.kind
     if isinstance(cell, CellError):
         raise InputError(field.name, f"the cell holds the error {cell}. Mend that first.")
-    if is_blank_word(cell) if isinstance(kind, Choice) else is_blank(cell):
+    if is_blank_word(cell) if kind.is_word else is_blank(cell):
         return None
     if isinstance(cell, str):
         if (number := number_in(cell)) is not None:
-            return None if isinstance(kind, Choice) and not number else field.check(number)
+            return None if kind.is_word and not number else field.check(number)
         if isinstance(kind, Number) and kind.dots:
             if (dots := dots_in(cell)) is not None:
                 return field.check(dots)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from xl_defense.exalted import api
+from xl_defense.errors import InputError
+from xl_defense.exalted import api, wording
 from xl_defense.exalted.characters import (
     ABILITY,
     ATTRIBUTE,
@@ -14,16 +15,30 @@ from xl_defense.exalted.characters import (
     DEXTERITY,
     ESSENCE,
 )
+from xl_defense.exalted.comparison import readings
 from xl_defense.exalted.defense import defense_value
+from xl_defense.exalted.excellencies import TARGET_DV, fewest_motes
 from xl_defense.exalted.modifiers import DV_OPTIONS
 from xl_defense.exalted.result import Result
+from xl_defense.exalted.rulings import with_defaults
 from xl_defense.exalted.situation import Defender
+from xl_defense.exalted.steps import STEP_NAMES
 from xl_defense.fields import Choice, Field, YesNo
-from xl_defense.formulas.cells import Argument
-from xl_defense.formulas.columns import HEADERS, ROW
-from xl_defense.formulas.declaration import NUMBER, TEXT, Formula
+from xl_defense.formulas.cells import (
+    NOT_AVAILABLE,
+    VALUE,
+    Argument,
+    Cell,
+    CellError,
+    Rows,
+    first_error,
+    is_blank,
+    rows_of,
+)
+from xl_defense.formulas.columns import HEADERS, ROW, Layout
+from xl_defense.formulas.declaration import NUMBER, RANGE, TABLE, TEXT, Formula
 from xl_defense.formulas.exalted_roster import COLUMNS, DV_NAMES, Row
-from xl_defense.formulas.options import Given, gather
+from xl_defense.formulas.options import DEFENSES, Given, gather
 
 _TRAITS = (DEFENSE, DEXTERITY, ABILITY, ESSENCE, CHARACTER_TYPE)
 _ROW_DEFENSE = Field("defense", Choice("dodge", "parry", "best"), '"dodge", "parry" or "best".')
@@ -58,6 +73,50 @@ def _row_dv(defense: str, headers: Argument, cells: Argument, given: Given) -> R
     return row.best(given) if defense == "best" else row.dv(defense, given)
 
 
+def _steps(defender: Defender, options: dict[str, Any]) -> Rows:
+    result, at = defense_value(defender, options), STEP_NAMES[with_defaults(options)["rules"]]
+    rows = wording.table(result.steps, at.halving, at.result, result.name)
+    return [["Step", "What", "Change", "Total"], *map(list, rows)]
+
+
+def _compare(defender: Defender, options: dict[str, Any]) -> Rows:
+    given, *others = readings(defender, options)
+    rows: Rows = [["Ruling", "DV"], [f"as given ({given.value})", given.result.value]]
+    return rows + [[f"{other.ruling} = {other.value}", other.result.value] for other in others]
+
+
+def _motes(target: int, *arguments: Any) -> Cell:
+    motes = fewest_motes(target, *_defense(*arguments))
+    if motes is None:
+        return CellError(NOT_AVAILABLE, f"target dv: no Excellency can raise this DV to {target}.")
+    return motes
+
+
+def _table(table: Argument, given: Given) -> Argument:
+    headers, *characters = rows_of(table)
+    if error := first_error([[headers]]):
+        return CellError(error.code)
+    layout = COLUMNS.layout(tuple(headers))
+    rows = [_table_row(number, layout, cells, given) for number, cells in enumerate(characters, 2)]
+    return [["Dodge DV", "Parry DV", "Best DV"], *rows]
+
+
+def _table_row(number: int, layout: Layout, cells: list[Cell], given: Given) -> list[Cell]:
+    if all(map(is_blank, cells)):
+        return ["", "", ""]
+    values: list[Cell] = []
+    row = None
+    for defense in DEFENSES:
+        try:
+            row = row or Row(layout, cells)
+            values.append(row.dv(defense, given).value)
+        except InputError as problem:
+            error = first_error(cells[index] for index, _ in layout)
+            reason = f"row {number} of the table, {problem}"
+            values.append(CellError(error.code) if error else CellError(VALUE, reason))
+    return [*values, first_error(values) or max(values)]
+
+
 def _dice_cap(*arguments: Any) -> int:
     *traits, specialty, martial_arts = arguments
     return api.dice_cap(*traits, specialty=specialty, martial_arts=martial_arts)
@@ -79,6 +138,51 @@ FORMULAS = (
             "Dodge DV 7: (Dexterity 4 + Dodge 4 + Essence 5) / 2 = 6.5, rounded up",
         ),
         TEXT,
+    ),
+    _like_dv(
+        "EXALTED_DV_STEPS",
+        "A DV step by step, as a table: the source's step, the term, its change and the total.",
+        _steps,
+        (
+            '"dodge", 4, 4, 5',
+            [
+                ["Step", "What", "Change", "Total"],
+                ["0", "Dexterity 4", 2, 2],
+                ["0", "Dodge 4", 2, 4],
+                ["1", "Essence 5", 2.5, 6.5],
+                ["5.5", "pool of 13, halved", 0, 6.5],
+                ["9", "rounded up", 0.5, 7],
+            ],
+        ),
+        TABLE,
+    ),
+    _like_dv(
+        "EXALTED_DV_COMPARE",
+        "A table of the DV as given, under the other rules, and under each ruling that changes it.",
+        _compare,
+        (
+            '"dodge", 4, 4, 4, "Lunar", "wounds", 2',
+            [
+                ["Ruling", "DV"],
+                ["as given (core)", 4],
+                ["rules = no-pool", 4],
+                ["wound rule = internal", 5],
+            ],
+        ),
+        TABLE,
+    ),
+    Formula(
+        "EXALTED_DV_TABLE",
+        "Dodge, parry and best DV for a whole roster in one call, under a header row.",
+        _table,
+        (Field("table", RANGE, "A roster, with its header row."),),
+        1,
+        (
+            '{"Type", "Dex", "Dodge", "Melee"; "Mortal", 3, 2, 5}',
+            [["Dodge DV", "Parry DV", "Best DV"], [2, 4, 4]],
+        ),
+        TABLE,
+        DV_NAMES,
     ),
     Formula(
         "EXALTED_DV_ROW",
@@ -106,5 +210,14 @@ FORMULAS = (
         (CHARACTER_TYPE, ATTRIBUTE, ABILITY, ESSENCE, _SPECIALTY, _MARTIAL_ARTS),
         3,
         ('"Terrestrial", 5, 3, 4, 2', 5),
+    ),
+    Formula(
+        "EXALTED_MOTES",
+        "The fewest motes on the Second or Third Excellency that reach a DV for certain, or #N/A.",
+        _motes,
+        (TARGET_DV, *_TRAITS),
+        4,
+        ('7, "dodge", 4, 4, 2', 4),
+        options=DV_NAMES,
     ),
 )

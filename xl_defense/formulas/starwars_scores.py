@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from xl_defense.fields import Choice, Field
 from xl_defense.formulas.cells import Argument
 from xl_defense.formulas.declaration import RANGE, TEXT, Formula
-from xl_defense.starwars import Result, scores
+from xl_defense.starwars import Result, attacks, scores
 from xl_defense.starwars import terms as t
 
 
@@ -124,6 +124,16 @@ def _explain(score: str, arguments: Sequence[Argument]) -> str:
 
 FORMULAS = (
     *_SCORE_FORMULAS.values(),
+    Formula(
+        "SW_HIT_CHANCE",
+        "The chance, from 0 to 1, that a d20 plus a bonus equals or exceeds a score.",
+        lambda bonus, defense, force, naturals: attacks.hit_chance(
+            bonus, defense, force_defense=force, naturals=naturals
+        ),
+        (attacks.ATTACK_BONUS, attacks.DEFENSE, attacks.FORCE_DEFENSE, attacks.NATURALS),
+        2,
+        ("5, 15", 0.55),
+    ),
     Formula(
         "SW_EXPLAIN",
         "One line that shows how a score adds up, or why the input gives an error.",

@@ -6,6 +6,7 @@ Excel, LibreOffice and Google Sheets write that form already, so their bytes pas
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from lxml import etree
 
@@ -46,8 +47,12 @@ def _is_odd(data: bytes) -> bool:
 
 def _rewritten(old: xml.Element) -> bytes:
     main = etree.QName(old).namespace or ""
-    prefixes = {prefix: uri for prefix, uri in old.nsmap.items() if prefix and uri != main}
-    root = etree.Element(old.tag, dict(old.attrib), {None: main, **prefixes})  # type: ignore[dict-item]
+    prefixes: dict[Any, str] = {
+        prefix: uri for prefix, uri in old.nsmap.items() if prefix and uri != main
+    }
+    namespaces: dict[Any, str] = {None: main, **prefixes}
+    root = etree.Element(old.tag, nsmap=namespaces)
+    root.attrib.update(old.attrib.items())
     root.extend(list(old))
     number = 0
     for row in root.iterfind("{*}sheetData/{*}row"):

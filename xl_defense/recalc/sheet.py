@@ -154,7 +154,7 @@ class Sheet:
             yield column_number(found[1].decode()), found
 
     def edits_for(self, values: Mapping[Position, Cell], *, typed: bool = False) -> list[Edit]:
-        """The edits that give cells these values and no formula, adding cells and rows as needed."""
+        """The edits that give cells these values and no formula. Missing rows are added."""
         by_row: dict[int, dict[int, Cell]] = defaultdict(dict)
         for (row, column), value in sorted(values.items(), key=lambda item: item[0]):
             by_row[row][column] = value
@@ -211,7 +211,8 @@ class Sheet:
         return [Edit(*found.span(1), str(new).encode())]
 
     def edited(self, edits: Iterable[Edit]) -> bytes:
-        pieces, at = [], 0
+        pieces: list[bytes] = []
+        at = 0
         for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
             pieces += (self.xml[at:start], new)
             at = end

@@ -38,7 +38,8 @@ class Trust:
         }
         self.kept = {a: why for a, outcome in outcomes.items() if (why := self._doubt(a, outcome))}
         for address, cause in self._dependents(self.kept).items():
-            self.kept.setdefault(address, f"it depends on {cause[0]}!{a1(*cause[1:])}")
+            verb = "may depend" if outcomes[address].translation.hides_precedents else "depends"
+            self.kept.setdefault(address, f"it {verb} on {cause[0]}!{a1(*cause[1:])}")
         for address, outcome in outcomes.items():
             if outcome.frozen:  # what depends on a plain die roll is computed from the stored one
                 self.kept.setdefault(address, _VOLATILE)
@@ -77,7 +78,7 @@ class Trust:
         return f"the engine gives {min(replaced)} here, and no error in the workbook explains that"
 
     def _spilled(self, address: Address, outcome: Outcome) -> bool:
-        """A spreadsheet would pick one cell by the formula's position, which the engine does not."""
+        """A spreadsheet picks one cell by the formula's position, and the engine does not."""
         shape = id(outcome.translation)  # asking about each cell of a column would be slow
         if shape not in self._spills_checked:
             self._spills_checked[shape] = self._engine.extent(*address) is not None
@@ -155,7 +156,7 @@ class Trust:
             value = self._outcomes[address].new
             if not reasons and address not in passed_on and isinstance(value, CellError):
                 reasons = [f"the formula gives {value}."]
-            errors += [(address, reason) for reason in reasons]
+            errors += [(address, reason) for reason in dict.fromkeys(reasons)]
         return errors
 
 

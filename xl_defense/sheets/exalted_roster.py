@@ -37,7 +37,7 @@ HELP = {
     "block's printed DVs. The + above Notes opens more columns. For any other modifier, insert a "
     "column between Type and Notes and head it with the modifier's name. Columns of your own go "
     "after Problem.",
-    "More rows": "Use the empty rows, or insert one. If a new row shows no DVs, copy a row over it.",
+    "More rows": "Use the empty rows, or insert one. If it turns red, copy a row over it.",
 }
 
 

@@ -109,7 +109,7 @@ def _namesakes(cast: Cast) -> list[str]:
 
 def _too_long(cast: Cast) -> list[str]:
     return [
-        f"{character.place}: {title} is cut at {MAX_TEXT_LENGTH:,} characters, all that a cell holds."
+        f"{character.place}: {title} is cut at {MAX_TEXT_LENGTH:,} letters, a cell's limit."
         for character in cast.characters
         for title, cell in (character.cells | character.carried).items()
         if isinstance(cell, str) and len(cell) > MAX_TEXT_LENGTH

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from openpyxl import Workbook
-from openpyxl.formatting.rule import FormulaRule, Rule
+from openpyxl.formatting.rule import Rule
 from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
+from openpyxl.styles.differential import DifferentialStyle
 
 INK, ACCENT, MUTED = "1F2937", "27496D", "5B6572"
 INPUT_FILL, RESULT_FILL, HEADER_INPUT_FILL = "FFFBE6", "E3EDF7", "F3E2A9"
@@ -68,8 +69,8 @@ def add_styles(book: Workbook) -> None:
 
 
 def _highlight(formula: str, fill: str, color: str) -> Rule:
-    rule: Rule = FormulaRule([formula], fill=solid(fill), font=Font(color=color), stopIfTrue=True)
-    return rule
+    style = DifferentialStyle(fill=solid(fill), font=Font(color=color))
+    return Rule("expression", formula=[formula], dxf=style, stopIfTrue=True)
 
 
 def wrong_when(formula: str) -> Rule:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.cell import Cell as SheetCell
@@ -26,7 +27,7 @@ _MAX_MESSAGE_LENGTH = 255
 _LOOKS_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def put_value(cell: SheetCell, value: Cell) -> None:
+def put_value(cell: Any, value: Cell) -> None:
     """Users' text stays text, even if it starts with = or reads #N/A."""
     if value is None or (isinstance(value, (int, float)) and math.isfinite(value)):
         cell.value = value

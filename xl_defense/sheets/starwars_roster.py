@@ -26,7 +26,7 @@ HELP = {
     "Roster": "A row for each character, with ability scores such as 16. The + above Notes opens "
     "the columns for modifiers, and for each score's class, species and other terms. Columns of "
     "your own go after Problem.",
-    "More rows": "Use the empty rows, or insert one. If a new row shows no scores, copy a row over it.",
+    "More rows": "Use the empty rows, or insert one. If it turns red, copy a row over it.",
 }
 
 

@@ -9,7 +9,7 @@ from xl_defense.sheets.page import Page
 
 def add_scores(page: Page, top: int, columns: str, cells: str, unused: str) -> dict[str, str]:
     """Gives each score's cell, by title."""
-    label, value, _, _, terms = columns
+    label, value, _, _, terms = tuple(columns)
     at = {}
     for row, (score, title) in enumerate(SCORE_TITLES.items(), top + 1):
         page.text(f"{label}{row}", title)

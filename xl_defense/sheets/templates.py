@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from openpyxl import Workbook
 
-
 from xl_defense.errors import InputError, quote
 from xl_defense.fields import either
 from xl_defense.importers.cast import Cast

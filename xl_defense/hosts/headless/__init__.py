@@ -18,4 +18,4 @@ def evaluate(formula: str) -> tuple[Argument, list[str]]:
         return CellError("#NAME?"), [f"The formula cannot be computed: {translation.gap}."]
     engine = Engine.of_formula(translation.text.replace(THIS_ROW, str(row)))
     refusals = engine.refusals.get(Engine.SCRATCH, [])
-    return engine.scratch_value(), [error.reason for error in refusals if error.reason]
+    return engine.scratch_value(), list(dict.fromkeys(e.reason for e in refusals if e.reason))

@@ -146,7 +146,7 @@ class Engine:
             return Engine(book, [Engine.SCRATCH[0]], Constants())
 
     def _call(self, formula: Formula, sheet: float, row: float, column: float, *given: Any) -> Any:
-        arguments = []
+        arguments: list[Argument] = []
         for argument in given:
             if type(argument) is list:
                 arguments.append(_to_rows(argument))

@@ -1,0 +1,39 @@
+"""One list of calls, and the same answers from every host."""
+
+import pytest
+
+from tests.support import hosts
+from tests.support.cases import CASES, NESTED, agrees
+from xl_defense import recalculate
+from xl_defense.formulas import FORMULAS
+from xl_defense.hosts.headless import evaluate
+
+EXPECTED = [(case.expected, case.formula()) for case in CASES] + NESTED
+
+
+def disagreements(results, expected=EXPECTED):
+    pairs = zip(results, expected, strict=True)
+    return [(formula, got, right) for got, (right, formula) in pairs if not agrees(got, right)]
+
+
+def test_the_cases_cover_every_function():
+    assert {case.name for case in CASES} == set(FORMULAS)
+
+
+@pytest.mark.parametrize(("expected", "formula"), EXPECTED, ids=[f for _, f in EXPECTED])
+def test_eval(expected, formula):
+    value, _ = evaluate(formula)
+    assert agrees(value, expected), value
+
+
+def test_recalculated_workbook(tmp_path):
+    hosts.write_cases(tmp_path / "cases.xlsx", CASES, NESTED)
+    assert recalculate(tmp_path / "cases.xlsx").kept == []
+    results = hosts.stored_results(tmp_path / "cases.xlsx", [right for right, _ in EXPECTED])
+    assert disagreements(results) == []
+
+
+@pytest.mark.parametrize("as_ranges", [False, True], ids=["add-in", "imported by hand"])
+def test_xlwings_call_path(as_ranges):
+    results = hosts.through_xlwings(CASES, as_ranges)["results"]
+    assert disagreements(results, EXPECTED[: len(CASES)]) == []

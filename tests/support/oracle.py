@@ -1,0 +1,94 @@
+"""The DV rules again, as plain arithmetic in fractions. It shares no code with the package."""
+
+import math
+from collections import defaultdict
+from fractions import Fraction
+
+SHIELDS = {"buckler": (1, 0, 0), "target": (1, 1, 1), "tower": (1, 2, 2)}
+COVER = {"25%": (0, 1), "50%": (1, 2), "75%": (1, 3), "90%": (2, 4)}
+SURVIVORS = {
+    "everything": "personal shield charms special",
+    "chart": "personal shield special",
+    "shield": "shield special",
+    "environment": "",
+}
+
+
+def half(number):
+    return Fraction(number) / 2
+
+
+def dv(defense, dexterity, ability, essence, kind, **given):
+    o = defaultdict(int, given)
+    core = given.get("rules", "core") == "core"
+    net = given.get("reducer_rule", "net") == "net"
+    ranged = o["attack_type"] == "ranged"
+    printed = not dexterity
+
+    def size(name, amount):
+        return 0 if o["ignore"] in (name, "all") else abs(amount)
+
+    dex, skill = dexterity + o["dexterity_bonus"], ability + o["ability_bonus"]
+    base, specialty = dex + skill, min(3, o["specialty"])
+    martial = defense == "parry" and o["uses_martial_arts"]
+    cap = {"Solar": base, "Terrestrial": skill + specialty, "Lunar": dex, "Mortal": skill}
+    cap["Sidereal"] = base if martial else essence
+    k = given.get("dice_cap", cap.get(kind, 0))
+    s = half(base if o["cap_basis"] == "traits" and not printed else k)
+
+    shield = SHIELDS.get(o["shield"], (o["shield"], o["shield"], 0))
+    mobility = size("mobility", abs(o["mobility"]) + shield[2]) if defense == "dodge" else 0
+    wounds = size("wounds", o["wounds"])
+    inner_wounds = wounds if o["wound_rule"] == "internal" else 0
+    inner_mobility = mobility if o["mobility_rule"] == "internal" else 0
+    own = {"dodge": essence if essence >= 2 else 0, "parry": o["weapon_defense"], "none": 0}
+    start = base + specialty + own[defense]
+    if printed:
+        start = 2 * o["printed_dv"] + o["dexterity_bonus"] + o["ability_bonus"]
+    start += o["bonus_dice"] - inner_mobility
+    barred = {"dodge": o["undodgeable"], "parry": o["unblockable"], "none": True}[defense]
+    barred = barred or o["unexpected"] or o["inapplicable"]
+
+    e = o["first_excellency"] + o["second_excellency"] + half(skill if o["third_excellency"] else 0)
+    dice, fewer = o["charm_dice"], abs(o["charm_dice_penalty"])
+    up, down = Fraction(o["charm_dv"]), abs(Fraction(o["charm_dv_penalty"]))
+    if core:
+        rule = given.get("cap_rule", "both")
+        limit = {"dice": k, "static": 2 * s, "both": min(k, 2 * s)}[rule]
+        b = min(dice - fewer, limit) if net else min(dice, limit)
+        start -= 0 if net else fewer
+        floored = given.get("minimum_rule", True) and essence >= 2 and not printed
+        floor = min(essence, base) if floored else -math.inf
+        pool = max(start + b, floor) - inner_wounds
+        used = 0 if barred else max(start + b, floor) - max(start, floor)
+        gain, loss = up + min(e, max(0, half(k - used))), down
+        room = math.inf if rule == "dice" else s - half(used)
+    else:
+        pool, gain, loss, room = start - inner_wounds, up + e + half(dice), down + half(fewer), s
+    charms = min(gain - loss, room) if net else min(gain, room) - loss
+
+    def extra(name):
+        count, rolled = o[f"{name}_dice"], given.get(f"{name}_successes")
+        if o["stunt_rule"] == "flat":
+            return count or rolled or 0
+        return half(count) if rolled is None else rolled
+
+    personal = extra("stunt") + (0 if o["virtue_rule"] == "none" else extra("virtue"))
+    personal += Fraction(o["other"]) - (wounds - inner_wounds) - (mobility - inner_mobility)
+    personal -= sum(size(name, o[name]) for name in ("action", "onslaught", "coordinated"))
+    height = 0 if ranged else o["high_ground"]
+    if height < 0:
+        height = 0 if o["reach"] else -size("low ground", height)
+    survivors = SURVIVORS[given.get("inapplicable_rule", "everything" if core else "environment")]
+
+    def total(shield_bonus, cover_bonus):
+        parts = {"pool": half(pool), "personal": personal, "shield": shield_bonus, "charms": charms}
+        value = sum(amount for part, amount in parts.items() if not barred or part in survivors)
+        if value > 0 and (not barred or "special" in survivors):
+            value = 0 if o["zeroed"] else half(value) if o["halved"] else value
+        return value + cover_bonus - size("terrain", o["terrain"]) + height
+
+    cover = COVER.get(o["cover"], (o["cover"], o["cover"]))
+    best = max(0, total(shield[ranged], 0), total(0, cover[ranged]))
+    rounding = given.get("rounding", "down" if kind == "Mortal" else "up")
+    return math.ceil(best) if rounding == "up" else math.floor(best)

@@ -1,0 +1,62 @@
+"""Seeded random defenders with valid options."""
+
+import random
+
+BONUSES = (
+    *("dexterity_bonus", "ability_bonus", "specialty", "charm_dice", "charm_dv"),
+    *("first_excellency", "second_excellency", "stunt_dice", "virtue_dice"),
+)
+SIGNED = ("weapon_defense", "bonus_dice", "other", "high_ground")
+PENALTIES = (
+    *("charm_dice_penalty", "charm_dv_penalty", "action", "wounds", "coordinated", "onslaught"),
+    *("mobility", "terrain"),
+)
+_FLAGS = (
+    *("halved", "zeroed", "unblockable", "undodgeable", "unexpected", "inapplicable", "reach"),
+    "uses_martial_arts",
+)
+RULINGS = {
+    "rules": ("core", "no-pool"),
+    "cap_rule": ("both", "static", "dice"),
+    "cap_basis": ("type", "traits"),
+    "reducer_rule": ("net", "apart"),
+    "minimum_rule": (True, False),
+    "wound_rule": ("external", "internal"),
+    "mobility_rule": ("external", "internal"),
+    "stunt_rule": ("rolled", "flat"),
+    "virtue_rule": ("stunt", "none"),
+    "inapplicable_rule": ("everything", "chart", "shield", "environment"),
+}
+_WORDS = {
+    "shield": (1, 2, "buckler", "target", "tower"),
+    "cover": (1, 3, "25%", "50%", "75%", "90%"),
+    "attack_type": ("close", "ranged"),
+    "ignore": ("all", "wounds", "mobility", "action", "onslaught", "terrain", "low ground"),
+    "rounding": ("up", "down"),
+    "stunt_successes": range(4),
+    "virtue_successes": range(4),
+    "dice_cap": range(9),
+    "charm_dv": (0.5, 1.5, 9),
+    "charm_dice": (7, 12),
+    "weapon_defense": (-6,),
+}
+
+
+def situations(count, seed):
+    rng = random.Random(seed)
+    for _ in range(count):
+        options = {name: rng.randint(0, 5) for name in BONUSES if rng.random() < 0.3}
+        options |= {name: rng.randint(-3, 3) for name in SIGNED + PENALTIES if rng.random() < 0.25}
+        options |= {name: True for name in _FLAGS if rng.random() < 0.08}
+        options |= {name: rng.choice(v) for name, v in RULINGS.items() if rng.random() < 0.5}
+        options |= {name: rng.choice(v) for name, v in _WORDS.items() if rng.random() < 0.2}
+        if rng.random() < 0.3 and not {"first_excellency", "second_excellency"} & set(options):
+            options["third_excellency"] = True
+        kind = rng.choice(("Solar", "Terrestrial", "Lunar", "Sidereal", "Mortal", "Spirit"))
+        dexterity = rng.choice((0, 1, 1, 2, 2, 3, 3, 4, 5, 6))
+        if not dexterity:
+            options["printed_dv"] = rng.randint(0, 6)
+        if not dexterity or kind == "Spirit":
+            options.setdefault("dice_cap", rng.randint(0, 8))
+        defense = rng.choice(("dodge", "parry") * 4 + ("none",))
+        yield (defense, dexterity, rng.randint(0, 5), rng.randint(1, 7), kind), options

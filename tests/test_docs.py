@@ -1,0 +1,79 @@
+"""What the README and docs print is true, and generated files are up to date."""
+
+import doctest
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from scripts.regenerate import regenerate
+from xl_defense.cli.output import shown
+from xl_defense.exalted import api
+from xl_defense.exalted.rulings import RULINGS
+from xl_defense.formulas.cells import rows_of
+from xl_defense.hosts.headless import evaluate
+from xl_defense.starwars import attacks, scores
+
+PROJECT = Path(__file__).parent.parent
+PAGES = {
+    page: page.read_text("utf-8") for page in [PROJECT / "README.md", *PROJECT.glob("docs/*.md")]
+}
+FORMULA = re.compile(r"(?<![\w=])=[A-Z_]+\(.*")
+WITH_VALUE = re.compile(r"(=[A-Z_]+\(.*\))'?\s+(?:# )?→ (.+)")
+PRINTED = [pair for text in PAGES.values() for pair in WITH_VALUE.findall(text)]
+
+
+@pytest.mark.parametrize(("formula", "value"), PRINTED, ids=[formula for formula, _ in PRINTED])
+def test_a_printed_formula_gives_the_value_beside_it(formula, value):
+    rows = rows_of(evaluate(formula)[0])
+    assert "; ".join(", ".join(map(shown, row)) for row in rows) == value
+
+
+def test_every_printed_formula_has_a_value_beside_it():
+    assert len(PRINTED) == sum(len(FORMULA.findall(text)) for text in PAGES.values()) > 50
+
+
+def test_each_ruling_has_an_example_whose_answers_differ():
+    sections = PAGES[PROJECT / "docs" / "choosing-your-rules.md"].split("\n## ")[1:]
+    assert [re.search("`(.+?)`", s)[1] for s in sections] == [f.name for f in RULINGS.values()]
+    for section in sections:
+        values = [value for _, value in WITH_VALUE.findall(section)]
+        assert len(set(values)) == len(values) > 1
+
+
+def test_links_lead_somewhere():
+    for page, text in PAGES.items():
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = (page.parent / file).resolve() if file else page
+            assert target.exists(), (page, file)
+            if anchor:
+                headings = re.findall(r"^#+ (.+)", PAGES[target], re.MULTILINE)
+                assert anchor in [
+                    re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings
+                ]
+
+
+def test_python_examples(tmp_path, monkeypatch):
+    shutil.copytree(PROJECT / "workbooks", tmp_path / "workbooks")
+    monkeypatch.chdir(tmp_path)
+    page = doctest.testfile(
+        str(PROJECT / "docs" / "python.md"), module_relative=False, encoding="utf-8"
+    )
+    for result in (page, *map(doctest.testmod, (api, scores, attacks))):
+        assert result.attempted and not result.failed
+
+
+def content(path):
+    if path.suffix != ".xlsx":
+        return path.read_text("utf-8")
+    with zipfile.ZipFile(path) as archive:
+        return {
+            name: archive.read(name) for name in archive.namelist() if name != "docProps/core.xml"
+        }
+
+
+def test_generated_files_are_up_to_date(tmp_path):
+    stale = [p for p in regenerate(tmp_path) if content(tmp_path / p) != content(PROJECT / p)]
+    assert stale == [], "run: python -m scripts.regenerate"

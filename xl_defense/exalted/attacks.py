@@ -1,0 +1,97 @@
+"""An attack against a DV: the successes that are left, and the exact chance that any are."""
+
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from itertools import accumulate
+from typing import Annotated, Any
+
+from xl_defense.exalted.rulings import Rulings, with_defaults
+from xl_defense.fields import Field, Number, Penalty, YesNo, declared, option
+
+MAX_DICE = 200
+TARGET_NUMBER = 7
+_SIDES = 10
+
+DICE = Field("dice", Number(0, MAX_DICE), f"The attacker's dice, up to {MAX_DICE}.", default=0)
+SUCCESSES = Field("successes", Number(0), "The successes that the attacker rolled.", default=0)
+DV = Field("dv", Number(0), "The defender's DV.", default=0)
+
+
+class AttackOptions(Rulings, total=False):
+    bonus_successes: Annotated[
+        int, option(Number(0, instead="external penalty"), "Successes added to the attack roll.")
+    ]
+    external_penalty: Annotated[int, option(Penalty(), "Successes taken from the attack roll.")]
+    ignores_penalties: Annotated[
+        bool, option(YesNo(), "A charm nullifies the attacker's penalties. See the dv rule.")
+    ]
+    target_number: Annotated[
+        int, option(Number(1, _SIDES, adds=False), "The lowest face that succeeds. Blank is 7.")
+    ]
+    extra: Annotated[bool, option(YesNo(), "The attacker is an extra, whose tens count once.")]
+
+
+class OddsOptions(AttackOptions, total=False):
+    defense_dice: Annotated[
+        int, option(Number(0, MAX_DICE), "The defender's stunt or virtue dice, not yet rolled.")
+    ]
+
+
+ATTACK_OPTIONS = declared(AttackOptions)
+ODDS_OPTIONS = declared(OddsOptions)
+
+
+def successes_left(successes: int, dv: int, options: Mapping[str, Any]) -> int:
+    """0 is a miss, so a tie misses."""
+    return max(0, successes + _head_start(options) - (dv if _dv_counts(options) else 0))
+
+
+def chances(dice: int, dvs: list[int], options: Mapping[str, Any]) -> list[float]:
+    """The chance that this many dice hit, for each of the DVs."""
+    counts = _dv_counts(options)
+    defense_dice = ODDS_OPTIONS["defense_dice"].check(options.get("defense_dice", 0))
+    defense_dice = defense_dice if counts else 0
+    target = options.get("target_number", TARGET_NUMBER)
+    beats = _chance_of_lead(dice, target, not options.get("extra"), defense_dice)
+    # The list starts at the worst lead, where every one of the defender's dice is a ten.
+    offset = 1 - _head_start(options) + 2 * defense_dice
+    return [beats[min(max(offset + dv * counts, 0), len(beats) - 1)] for dv in dvs]
+
+
+def _head_start(options: Mapping[str, Any]) -> int:
+    penalty = 0 if options.get("ignores_penalties") else options.get("external_penalty", 0)
+    return int(options.get("bonus_successes", 0) - penalty)
+
+
+def _dv_counts(options: Mapping[str, Any]) -> bool:
+    return not options.get("ignores_penalties") or with_defaults(options)["dv_rule"] == "separate"
+
+
+@lru_cache(maxsize=1024)
+def _chance_of_lead(dice: int, target: int, tens_double: bool, defense_dice: int) -> list[float]:
+    """For each lead of the attacker's successes over the defender's, the chance of that or more."""
+    ways = _ways(dice, target, tens_double)
+    for _ in range(defense_dice):
+        ways = _with_one_more(ways, _faces(TARGET_NUMBER, True)[::-1])
+    # Whole numbers until this division, so the only rounding is a float's own.
+    rolls = _SIDES ** (dice + defense_dice)
+    return [count / rolls for count in accumulate(reversed(ways), initial=0)][::-1]
+
+
+def _faces(target: int, tens_double: bool) -> tuple[int, int, int]:
+    """How many of a die's faces give 0, 1 and 2 successes."""
+    return target - 1, _SIDES - target + 1 - tens_double, int(tens_double)
+
+
+@cache
+def _ways(dice: int, target: int, tens_double: bool) -> list[int]:
+    """For each number of successes, how many rolls give it."""
+    if not dice:
+        return [1]
+    return _with_one_more(_ways(dice - 1, target, tens_double), _faces(target, tens_double))
+
+
+def _with_one_more(ways: list[int], faces: tuple[int, ...]) -> list[int]:
+    none, one, two = faces
+    padded = [0, 0, *ways, 0, 0]
+    return [a * two + b * one + c * none for a, b, c in zip(padded, padded[1:], padded[2:])]
