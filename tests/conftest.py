@@ -1,8 +1,10 @@
+import os
 from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
 
+from tests.support import libreoffice
 from xl_defense.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -28,3 +30,20 @@ def cli(capsys, tmp_path, monkeypatch):
         return Ran(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def needs_libreoffice():
+    if libreoffice.python_with_uno() is None:
+        stop = pytest.fail if os.environ.get("XL_DEFENSE_NEEDS_LIBREOFFICE") else pytest.skip
+        stop("needs LibreOffice Calc with Python scripting")
+
+
+@pytest.fixture(scope="session")
+def calc(needs_libreoffice):
+    """A running LibreOffice that has the extension."""
+    with (
+        libreoffice.new_profile(with_extension=True) as profile,
+        libreoffice.running(profile) as it,
+    ):
+        yield it

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import hosts
-from tests.support.cases import CASES, NESTED, agrees
+from tests.support.cases import CASES, NESTED, NOT_AVAILABLE, VALUE, agrees
 from xl_defense import recalculate
 from xl_defense.formulas import FORMULAS
 from xl_defense.hosts.headless import evaluate
@@ -37,3 +37,19 @@ def test_recalculated_workbook(tmp_path):
 def test_xlwings_call_path(as_ranges):
     results = hosts.through_xlwings(CASES, as_ranges)["results"]
     assert disagreements(results, EXPECTED[: len(CASES)]) == []
+
+
+def test_xlwings_lite_call_path():
+    results = hosts.through_lite(CASES)["results"]
+    assert disagreements(results, EXPECTED[: len(CASES)]) == []
+
+
+def test_libreoffice(calc, tmp_path):
+    hosts.write_cases(tmp_path / "cases.xlsx", CASES, NESTED)
+    calc.open(tmp_path / "cases.xlsx")
+    saved = calc.save(tmp_path / "saved.xlsx")
+    results = hosts.stored_results(saved, [right for right, _ in EXPECTED])
+    # Calc never calls an add-in with a range that holds an error, and gives its own error instead.
+    in_a_range = 'EXALTED_DV("dodge",4,4,2,"Solar",{"wounds",#N/A})'
+    assert disagreements(results) == [(in_a_range, VALUE, NOT_AVAILABLE)]
+    assert calc.cell("Calls", f"A{hosts.row_of(results.index(VALUE))}") == "#VALUE!"

@@ -10,7 +10,7 @@ import xlsxwriter
 from xlsxwriter.utility import xl_range
 
 from tests.support.cases import OMITTED
-from xl_defense.formulas.cells import ERROR_CODES, CellError
+from xl_defense.formulas.cells import ERROR_CODES, CellError, unwrapped
 
 _MISSING = -2147352572
 _COM_ERRORS = {"#N/A": -2146826246, "#DIV/0!": -2146826281, "#VALUE!": -2146826273}
@@ -32,17 +32,47 @@ def with_errors(value):
     return CellError(value) if value in ERROR_CODES else value
 
 
+def _ask(script, calls):
+    command = [sys.executable, Path(__file__).with_name(script)]
+    done = subprocess.run(command, input=pickle.dumps(calls), capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    return pickle.loads(done.stdout)
+
+
 def through_xlwings(cases, as_ranges=False):
     calls = [(c.name, list(map(_as_com, c.arguments)), as_ranges) for c in cases]
-    script = Path(__file__).with_name("xlwings_on_linux.py")
-    done = subprocess.run([sys.executable, script], input=pickle.dumps(calls), capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
-    answer = pickle.loads(done.stdout)
+    answer = _ask("xlwings_on_linux.py", calls)
     # xlwings hands Excel a single row as a flat list.
     rows = [
         [r] if isinstance(r, list) and not isinstance(r[0], list) else r for r in answer["results"]
     ]
     return answer | {"results": with_errors(rows)}
+
+
+def _as_json(value):
+    if isinstance(value, list):
+        return [[_as_json(cell)[0][0] for cell in row] for row in value]
+    if isinstance(value, CellError):
+        return [[{"type": "Error", "basicValue": value.code}]]
+    return None if value == OMITTED else [[value]]
+
+
+def through_lite(cases):
+    calls = [(case.name, list(map(_as_json, case.arguments))) for case in cases]
+    answer = _ask("xlwings_lite_on_linux.py", calls)
+    types = {"Value": "#VALUE!", "NotAvailable": "#N/A", "Div0": "#DIV/0!"}
+    grids = [
+        [
+            [CellError(types[c["errorType"]]) if isinstance(c, dict) else c for c in row]
+            for row in rows
+        ]
+        for rows in answer["results"]
+    ]
+    return answer | {"results": list(map(unwrapped, grids))}
+
+
+def row_of(index):
+    return index * _ROWS_FOR_A_CASE + 1
 
 
 def _area(index, expected):

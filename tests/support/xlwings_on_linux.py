@@ -63,6 +63,8 @@ def main():
     results = []
     for name, arguments, as_ranges in pickle.load(sys.stdin.buffer):
         passed = [excel_range(a) if as_ranges and a != MISSING else a for a in arguments]
+        # VBA passes a one-row array constant with one dimension.
+        passed = [a[0] if isinstance(a, tuple) and len(a) == 1 else a for a in passed]
         passed += [MISSING] * (len(getattr(module, name).__xlfunc__["args"]) - len(passed))
         results.append(com_server.XLPython().CallUDF(MODULE, name, passed))
     helps = {

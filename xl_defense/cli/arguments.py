@@ -7,6 +7,7 @@ from pathlib import Path
 
 from xl_defense import __version__
 
+PROGRAMS = ("excel", "calc")
 TEMPLATE_NAMES = ("exalted-character", "exalted-roster", "starwars-character", "starwars-roster")
 
 
@@ -53,6 +54,13 @@ def parser() -> argparse.ArgumentParser:
     show = command("show", "show:run", "Print the defenses in a workbook made from a template.")
     show.add_argument("workbook", type=Path, metavar="WORKBOOK")
     show.add_argument("--format", choices=("table", "csv", "json"), default="table")
+
+    install = command("install", "add_ins:install", "Put the functions into Excel or LibreOffice.")
+    install.add_argument("program", choices=PROGRAMS)
+    install.add_argument("-o", "--output", type=Path, metavar="FILE", help="only build the add-in")
+    uninstall = command("uninstall", "add_ins:uninstall", "Take the functions out again.")
+    uninstall.add_argument("program", choices=PROGRAMS)
+    command("doctor", "add_ins:doctor", "Say what is installed, and how to mend any problem.")
     return top
 
 

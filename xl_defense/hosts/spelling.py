@@ -7,6 +7,7 @@ import re
 from xl_defense.formulas import FORMULAS
 
 CALC_SERVICE = "org.xldefense.Functions"
+CALC_JOB = "org.xldefense.RebindOnLoad"
 EXCEL_PREFIXES = ("_xludf.", "_xll.")
 
 _SQUEEZED = {name.replace("_", ""): name for name in FORMULAS}
@@ -32,12 +33,22 @@ _OUR_PREFIXES = (
 )
 
 
-def _bare(found: re.Match[str]) -> str:
+def _function_in(found: re.Match[str]) -> str | None:
     typed, prefix = (found["name"] or "").upper(), (found["prefix"] or "").lower()
     ours = prefix.startswith(_OUR_PREFIXES) if prefix else typed in FORMULAS
-    return _SQUEEZED[typed.replace("_", "")] if typed and ours else found[0]
+    return _SQUEEZED[typed.replace("_", "")] if ours else None
 
 
 def bare(formula: str) -> str:
     """The formula with each of our functions under its plain name."""
-    return _CALL.sub(_bare, formula)
+    return _CALL.sub(lambda found: _function_in(found) or found[0], formula)
+
+
+def for_calc(formula: str) -> str:
+    """The formula with each of our functions under the name that Calc's own interface uses."""
+
+    def spell(found: re.Match[str]) -> str:
+        name = _function_in(found)
+        return f"{CALC_SERVICE}.{name}" if name else found[0]
+
+    return _CALL.sub(spell, formula)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from xl_defense.formulas import FORMULAS
 from xl_defense.formulas.declaration import TABLE
 from xl_defense.hosts.headless import engine
-from xl_defense.hosts.headless.addresses import Area
+from xl_defense.hosts.headless.addresses import MAX_ROW, Area
 from xl_defense.hosts.headless.scope import THIS_ROW, Gap, Scope
 from xl_defense.hosts.headless.tokens import Token, tokenize
 from xl_defense.names import Vocabulary
@@ -117,6 +117,8 @@ class Translator:
 
     def _close(self, opener: Token, arguments: list[list[Token]], sheet: str) -> str:
         name = _function_name(opener) if opener.kind == "function" else ""
+        if name == "INDEX":
+            arguments[0] = list(map(_bounded, arguments[0]))
         if name not in FORMULAS:
             start = "@(" if name == "SINGLE" else str(opener)
             return start + ",".join(map(_joined, arguments))
@@ -139,6 +141,18 @@ class Translator:
 
 def _joined(tokens: list[Token]) -> str:
     return "".join(map(str, tokens))
+
+
+def _bounded(token: Token) -> Token:
+    """The engine's INDEX stops a whole column at its last entry, and gives #REF! below it."""
+    first, _, last = token.value.partition(":")
+    if token.kind != "reference" or not last:
+        return token
+    if first[-1].isalpha():
+        return token._replace(value=f"{first}$1:{last}${MAX_ROW}")
+    if not any(map(str.isalpha, first)):
+        return token._replace(value=f"$A{first}:$XFD{last}")
+    return token
 
 
 def _function_name(token: Token) -> str:

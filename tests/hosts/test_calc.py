@@ -1,0 +1,134 @@
+"""The extension, in a real LibreOffice."""
+
+import ast
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import psutil
+import pytest
+import xlsxwriter
+
+from tests.support import libreoffice
+from xl_defense.formulas import FORMULAS
+from xl_defense.hosts import installing
+from xl_defense.hosts.calc import extension, install
+
+CAST = Path(__file__).parents[2] / "workbooks" / "exalted-cast.xlsx"
+
+
+def test_what_it_carries_needs_only_the_standard_library_of_python_3_9(tmp_path):
+    archive = zipfile.ZipFile(io.BytesIO(extension.build()))
+    archive.extractall(tmp_path)
+    for name in archive.namelist():
+        if name.endswith(".py"):
+            ast.parse(archive.read(name), feature_version=(3, 9))
+    code = (
+        "import xl_defense.hosts.calc.rebinding, xl_defense.formulas as f; print(len(f.FORMULAS))"
+    )
+    without_packages = [sys.executable, "-S", "-E", "-c", code]
+    output = subprocess.check_output(without_packages, cwd=tmp_path / "pythonpath", text=True)
+    assert int(output) == len(FORMULAS)
+
+
+def test_the_wizard_has_help_for_each_function_and_argument(calc):
+    wizard = calc.wizard()
+    for name, formula in FORMULAS.items():
+        description, arguments = wizard[name]
+        assert description == formula.help
+        assert arguments[: len(formula.parameters)] == [
+            [f.keyword, f.help] for f in formula.parameters
+        ]
+
+
+def test_a_filled_roster_is_live_and_can_be_read_once_calc_has_saved_it(calc, cli, tmp_path):
+    assert calc.open(CAST) is False
+    assert calc.row("Roster", "A2:D2") == ["Amber Kestrel", "5", "7", "7"]
+    calc.type("Roster", "E2", "2")
+    assert calc.row("Roster", "B2:D2") == ["3", "5", "5"]
+    saved = calc.save(tmp_path / "saved.xlsx")
+    before = saved.read_bytes()
+    assert cli("recalc", saved).status == 0
+    assert saved.read_bytes() == before  # Calc's values are ours
+    status, out, err = cli("show", saved, "--format", "json")
+    assert (status, err, json.loads(out)[0]["dodge_dv"]) == (0, "", 3)
+
+    for again in (saved, calc.save(tmp_path / "saved.ods")):
+        calc.open(again)
+        calc.type("Roster", "E2", "Hurt")
+        assert calc.row("Roster", "B2:D2") == ["4", "6", "6"]
+
+
+def test_calls_saved_by_excel_are_bound_and_text_is_not_touched(calc, tmp_path):
+    prefixes = ["[1]!", "'C:\\a b\\xl_defense.xlam'!", "_xludf.", "_xll.", "_xldudf_XLWINGS_"]
+    with xlsxwriter.Workbook(tmp_path / "excel.xlsx") as book:
+        sheet = book.add_worksheet("S")
+        book.define_name("Named", '=EXALTED_DV("dodge",4,4)')
+        formulas = [f'={prefix}EXALTED_DV("dodge",4,4)' for prefix in prefixes]
+        sheet.write_row("A1", [*formulas, "=Named", '=SW_WILL("npc",1,0)&"sw_will("'])
+    calc.open(tmp_path / "excel.xlsx")
+    assert calc.row("S", "A1:G1") == ["4"] * 6 + ["6sw_will("]
+    calc.type("S", "A2", '=exalted_dv("dodge";4;4;5)')
+    assert calc.cell("S", "A2") == "7"
+
+
+@pytest.fixture
+def profile(needs_libreoffice, monkeypatch):
+    """Makes the command use the real unopkg, but on a throwaway profile."""
+    run, unopkg = subprocess.run, shutil.which("unopkg")
+    with libreoffice.new_profile(with_extension=False) as profile:
+
+        def on_the_profile(command, **settings):
+            taken = [profile.take(a) if a.endswith(".oxt") else a for a in command]
+            return run([*taken, profile.argument], **settings | profile.settings)
+
+        monkeypatch.setattr(install.subprocess, "run", on_the_profile)
+        monkeypatch.setattr(install, "find_unopkg", lambda: unopkg)
+        monkeypatch.setattr(install, "_is_root", lambda: False)
+        monkeypatch.setattr(install, "_refuse_while_running", lambda: None)
+        yield profile
+
+
+def test_install_doctor_upgrade_and_uninstall(cli, profile, monkeypatch):
+    assert cli("install", "calc")[:2] == (0, "Installed the LibreOffice extension.\n")
+    assert "Calc: The extension is installed and matches" in cli("doctor").out
+    monkeypatch.setattr(extension, "__version__", "0.0.1")
+    status, out, _ = cli("doctor")
+    assert status == 1 and "To mend it: xl-defense install calc" in out
+    assert cli("install", "calc").out.startswith("Upgraded")
+    assert install.diagnose().is_problem is False
+    assert cli("uninstall", "calc").out.startswith("Removed")
+    assert "not installed" in cli("uninstall", "calc").out
+
+
+def test_an_install_that_fails_leaves_what_was_there(cli, profile, monkeypatch):
+    good = extension._contents()
+    broken = good | {"xl_defense_component.py": "import what_is_missing"}
+    monkeypatch.setattr(extension, "_contents", lambda: broken)
+    status, _, err = cli("install", "calc")
+    assert status == 1 and "could not install" in err
+    assert "not installed" in install.diagnose().state
+
+    for contents, status in ((good, 0), (broken, 1)):
+        monkeypatch.setattr(extension, "_contents", lambda contents=contents: contents)
+        assert cli("install", "calc").status == status
+    monkeypatch.setattr(extension, "_contents", lambda: good)
+    assert "matches this version" in install.diagnose().state
+
+
+def test_a_missing_libreoffice_is_named(cli, monkeypatch):
+    monkeypatch.setattr(install, "find_unopkg", lambda: None)
+    monkeypatch.setattr(install, "_refuse_while_running", lambda: None)
+    status, _, err = cli("install", "calc")
+    assert status == 1 and "LibreOffice was not found" in err
+
+
+def test_a_running_program_is_refused():
+    installing.refuse_while_running("Nothing", "no-such-program")
+    with pytest.raises(installing.InstallError, match="Python is running"):
+        installing.refuse_while_running("Python", psutil.Process(os.getpid()).name().lower())

@@ -1,0 +1,21 @@
+from importlib import metadata
+
+from packaging.requirements import Requirement
+
+from tests.support.hosts import through_lite
+from xl_defense.formulas import FORMULAS
+
+
+def test_the_plug_in_declares_every_function_with_its_help():
+    described = through_lite([])["described"]
+    assert {name: f["description"] for name, f in described.items()} == {
+        name: formula.help for name, formula in FORMULAS.items()
+    }
+
+
+def test_in_the_browser_the_wheel_needs_nothing_else():
+    requirements = list(map(Requirement, metadata.requires("xl-defense")))
+    assert requirements
+    for requirement in requirements:
+        assert not requirement.marker.evaluate({"sys_platform": "emscripten"})
+        assert requirement.marker.evaluate({"sys_platform": "win32"})

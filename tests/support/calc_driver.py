@@ -1,0 +1,91 @@
+"""Runs in LibreOffice's Python, and does what each line of JSON on standard input asks."""
+
+import json
+import sys
+import time
+
+import uno
+from com.sun.star.beans import PropertyValue
+from com.sun.star.connection import NoConnectException
+
+
+def connect(pipe):
+    local = uno.getComponentContext()
+    resolver = local.ServiceManager.createInstance("com.sun.star.bridge.UnoUrlResolver")
+    for _ in range(600):
+        try:
+            return resolver.resolve(f"uno:pipe,name={pipe};urp;StarOffice.ComponentContext")
+        except NoConnectException:
+            time.sleep(0.1)
+    raise TimeoutError("LibreOffice did not start")
+
+
+def settings(**values):
+    return tuple(PropertyValue(Name=name, Value=value) for name, value in values.items())
+
+
+class Calc:
+    def __init__(self, context):
+        self.create = context.ServiceManager.createInstance
+        self.desktop = self.create("com.sun.star.frame.Desktop")
+        self.document = None
+
+    def _cells(self, sheet, cells):
+        return self.document.Sheets.getByName(sheet).getCellRangeByName(cells)
+
+    def open(self, url):
+        if self.document:
+            self.document.close(True)
+        self.document = self.desktop.loadComponentFromURL(url, "_blank", 0, settings(Hidden=True))
+        return self.document.isModified()
+
+    def save(self, url, kind):
+        self.document.storeToURL(url, settings(FilterName=kind))
+
+    def calculate(self):
+        self.document.calculateAll()
+
+    def type(self, sheet, cell, text):
+        self._cells(sheet, cell).FormulaLocal = text
+
+    def shown(self, sheet, cells):
+        area = self._cells(sheet, cells)
+        rows, columns = range(area.Rows.Count), range(area.Columns.Count)
+        return [[area.getCellByPosition(c, r).String for c in columns] for r in rows]
+
+    def formula(self, sheet, cell):
+        return self._cells(sheet, cell).Formula
+
+    def insert_row(self, sheet, row):
+        self.document.Sheets.getByName(sheet).Rows.insertByIndex(row - 1, 1)
+
+    def insert_column(self, sheet, column):
+        self.document.Sheets.getByName(sheet).Columns.insertByIndex(column - 1, 1)
+
+    def sort(self, sheet, cells):
+        field = uno.createUnoStruct("com.sun.star.table.TableSortField")
+        field.Field, field.IsAscending = 0, False
+        fields = uno.Any("[]com.sun.star.table.TableSortField", (field,))
+        self._cells(sheet, cells).sort(settings(SortFields=fields, ContainsHeader=True))
+
+    def wizard(self):
+        functions = self.create("com.sun.star.sheet.FunctionDescriptions")
+        described = (
+            {p.Name: p.Value for p in functions.getByIndex(i)} for i in range(functions.Count)
+        )
+        return {
+            f["Name"]: [f["Description"], [[a.Name, a.Description] for a in f["Arguments"] or ()]]
+            for f in described
+        }
+
+    def quit(self):
+        if self.document:
+            self.document.close(True)
+        self.desktop.terminate()
+
+
+if __name__ == "__main__":
+    calc = Calc(connect(sys.argv[1]))
+    for line in sys.stdin:
+        method, *arguments = json.loads(line)
+        print(json.dumps(getattr(calc, method)(*arguments)), flush=True)

@@ -1,0 +1,1 @@
+"""LibreOffice Calc: an extension that carries the rules with it."""

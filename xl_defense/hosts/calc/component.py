@@ -1,0 +1,85 @@
+"""The extension's entry point. It runs in LibreOffice's own Python, and nowhere else."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable
+from typing import Any
+
+import unohelper
+from com.sun.star.task import XJob
+from org.xldefense import XFunctions
+
+from xl_defense.formulas import FORMULAS
+from xl_defense.formulas.cells import Argument, Cell, CellError, rows_of
+from xl_defense.formulas.declaration import TABLE, Formula
+from xl_defense.hosts.calc.rebinding import rebind
+from xl_defense.hosts.spelling import CALC_JOB, CALC_SERVICE
+
+# Calc keeps an error as a NaN that carries the error's number.
+_ERROR_NUMBERS = {
+    "#NUM!": 503,
+    "#VALUE!": 519,
+    "#NULL!": 521,
+    "#REF!": 524,
+    "#NAME?": 525,
+    "#DIV/0!": 532,
+    "#N/A": 32767,
+}
+_ERROR_CODES = {number: code for code, number in _ERROR_NUMBERS.items()}
+_NAN = 0x7FF8 << 48
+
+
+def _cell(value: Any) -> Cell:
+    if value != value:  # an error inside another function's table
+        number = struct.unpack("<Q", struct.pack("<d", value))[0] & 0xFFFF
+        return CellError(_ERROR_CODES.get(number, "#VALUE!"))
+    return None if value == "" else value
+
+
+def _argument(value: Any) -> Argument:
+    return [list(map(_cell, row)) for row in value] if isinstance(value, tuple) else _cell(value)
+
+
+def _for_calc(cell: Cell) -> Any:
+    if isinstance(cell, CellError):
+        return struct.unpack("<d", struct.pack("<Q", _NAN | _ERROR_NUMBERS[cell.code]))[0]
+    return cell if isinstance(cell, str) else float(cell)
+
+
+def _method(formula: Formula) -> Callable[..., Any]:
+    def call(_: object, *given: Any) -> Any:
+        arguments = [*given[:-1], *given[-1]] if formula.rest else list(given)
+        while arguments and arguments[-1] is None:
+            arguments.pop()
+        result = formula(list(map(_argument, arguments)))
+        if formula.gives == TABLE:
+            return tuple(tuple(map(_for_calc, row)) for row in rows_of(result))
+        return _for_calc(result)
+
+    return call
+
+
+class Functions(unohelper.Base, XFunctions):  # type: ignore[misc]
+    def __init__(self, context: Any) -> None:
+        pass
+
+
+for _name, _formula in FORMULAS.items():
+    setattr(Functions, _name, _method(_formula))
+
+
+class RebindOnLoad(unohelper.Base, XJob):  # type: ignore[misc]
+    def __init__(self, context: Any) -> None:
+        pass
+
+    def execute(self, arguments: Any) -> None:
+        environment = {argument.Name: argument.Value for argument in arguments}["Environment"]
+        document = {setting.Name: setting.Value for setting in environment}.get("Model")
+        if document and document.supportsService("com.sun.star.sheet.SpreadsheetDocument"):
+            rebind(document)
+
+
+g_ImplementationHelper = unohelper.ImplementationHelper()
+g_ImplementationHelper.addImplementation(Functions, CALC_SERVICE, ("com.sun.star.sheet.AddIn",))
+g_ImplementationHelper.addImplementation(RebindOnLoad, CALC_JOB, ("com.sun.star.task.Job",))

@@ -1,0 +1,148 @@
+"""Builds the .oxt from the function declarations."""
+
+from __future__ import annotations
+
+import zlib
+from html import escape
+from importlib import resources
+
+from xl_defense import __version__
+from xl_defense.fields import Field
+from xl_defense.files.package import zipped
+from xl_defense.formulas import FORMULAS
+from xl_defense.formulas.declaration import TABLE, Formula
+from xl_defense.hosts.spelling import CALC_JOB, CALC_SERVICE
+
+IDENTIFIER = "org.xldefense.calc"
+
+# What LibreOffice's Python loads. All of it uses the standard library alone.
+_CARRIED = (
+    *("__init__.py", "errors.py", "names.py", "fields.py", "exalted", "starwars", "formulas"),
+    *(
+        "hosts/__init__.py",
+        "hosts/spelling.py",
+        "hosts/calc/__init__.py",
+        "hosts/calc/rebinding.py",
+    ),
+)
+_MEDIA_TYPES = {
+    "functions.idl": "uno-typelibrary;type=RDB",
+    "xl_defense_component.py": "uno-component;type=Python",
+    "CalcAddIns.xcu": "configuration-data",
+    "Jobs.xcu": "configuration-data",
+}
+
+
+def build() -> bytes:
+    parts = _contents()
+    return zipped({**parts, "description.xml": _description(_version(parts))})
+
+
+def version() -> str:
+    return _version(_contents())
+
+
+def _version(parts: dict[str, str]) -> str:
+    """Ends in a checksum, so that an extension made from other code never seems up to date."""
+    return f"{__version__}.{zlib.crc32(''.join(parts.values()).encode())}"
+
+
+def _contents() -> dict[str, str]:
+    package = resources.files("xl_defense")
+    parts = {
+        "META-INF/manifest.xml": _manifest(),
+        "functions.idl": _interface(),
+        "xl_defense_component.py": package.joinpath("hosts/calc/component.py").read_text("utf-8"),
+        "CalcAddIns.xcu": _wizard_help(),
+        "Jobs.xcu": _job(),
+    }
+    for name in _CARRIED:
+        entry = package.joinpath(name)
+        files = [f"{name}/{file.name}" for file in entry.iterdir()] if entry.is_dir() else [name]
+        for file in sorted(file for file in files if file.endswith(".py")):
+            parts[f"pythonpath/xl_defense/{file}"] = package.joinpath(file).read_text("utf-8")
+    return parts
+
+
+def _parameters(formula: Formula) -> list[Field]:
+    return [*formula.parameters, *filter(None, [formula.rest])]
+
+
+def _interface() -> str:
+    methods = []
+    for name, formula in FORMULAS.items():
+        # Calc lets a user leave out an `any`, and repeat a last sequence.
+        types = ["any"] * len(formula.parameters) + ["sequence<any>"] * bool(formula.rest)
+        parameters = ", ".join(f"[in] {kind} p{number}" for number, kind in enumerate(types))
+        returns = "sequence< sequence<any> >" if formula.gives == TABLE else "any"
+        methods.append(f"{returns} {name}({parameters});\n")
+    return (
+        "module org { module xldefense { interface XFunctions {\n" + "".join(methods) + "};};};\n"
+    )
+
+
+def _node(name: str, *children: str, operation: str = "replace") -> str:
+    return f'<node oor:name="{name}" oor:op="{operation}">{"".join(children)}</node>\n'
+
+
+def _property(name: str, value: str, language: str = ' xml:lang="en-US"') -> str:
+    return f'<prop oor:name="{name}"><value{language}>{escape(value)}</value></prop>'
+
+
+def _configuration(name: str, *nodes: str) -> str:
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?>\n'
+        '<oor:component-data xmlns:oor="http://openoffice.org/2001/registry" '
+        f'oor:name="{name}" oor:package="org.openoffice.Office">{"".join(nodes)}'
+        "</oor:component-data>"
+    )
+
+
+def _wizard_help() -> str:
+    functions = []
+    for name, formula in FORMULAS.items():
+        parameters = (
+            _node(f"p{n}", _property("DisplayName", f.keyword), _property("Description", f.help))
+            for n, f in enumerate(_parameters(formula))
+        )
+        functions.append(
+            _node(
+                name,
+                _property("DisplayName", name),
+                _property("Description", formula.help),
+                _property("Category", "Add-In", ""),
+                _property("CompatibilityName", name),
+                _node("Parameters", *parameters, operation="modify"),
+            )
+        )
+    add_in = _node(CALC_SERVICE, _node("AddInFunctions", *functions, operation="modify"))
+    return _configuration("CalcAddIns", _node("AddInInfo", add_in, operation="modify"))
+
+
+def _job() -> str:
+    job = _node(CALC_JOB, _property("Service", CALC_JOB, ""))
+    # OnLoad would not fire for a hidden document.
+    event = _node(
+        "OnLoadFinished", _node("JobList", _node(CALC_JOB), operation="modify"), operation="fuse"
+    )
+    return _configuration(
+        "Jobs", _node("Jobs", job, operation="modify"), _node("Events", event, operation="modify")
+    )
+
+
+def _manifest() -> str:
+    entries = "".join(
+        f'<manifest:file-entry manifest:full-path="{name}" '
+        f'manifest:media-type="application/vnd.sun.star.{kind}"/>'
+        for name, kind in _MEDIA_TYPES.items()
+    )
+    namespace = "http://openoffice.org/2001/manifest"
+    return f'<manifest:manifest xmlns:manifest="{namespace}">{entries}</manifest:manifest>'
+
+
+def _description(version: str) -> str:
+    return (
+        '<description xmlns="http://openoffice.org/extensions/description/2006">'
+        f'<identifier value="{IDENTIFIER}"/><version value="{version}"/>'
+        '<display-name><name lang="en">xl-defense</name></display-name></description>'
+    )
