@@ -18,6 +18,7 @@ from tests.support import libreoffice
 from xl_defense.formulas import FORMULAS
 from xl_defense.hosts import installing
 from xl_defense.hosts.calc import extension, install
+from xl_defense.hosts.parameters import parameters_of
 
 CAST = Path(__file__).parents[2] / "workbooks" / "exalted-cast.xlsx"
 
@@ -41,9 +42,7 @@ def test_the_wizard_has_help_for_each_function_and_argument(calc):
     for name, formula in FORMULAS.items():
         description, arguments = wizard[name]
         assert description == formula.help
-        assert arguments[: len(formula.parameters)] == [
-            [f.keyword, f.help] for f in formula.parameters
-        ]
+        assert arguments == list(map(list, parameters_of(formula)))
 
 
 def test_a_filled_roster_is_live_and_can_be_read_once_calc_has_saved_it(calc, cli, tmp_path):

@@ -95,9 +95,10 @@ def _aliases() -> dict[str, str]:
     return aliases
 
 
+CHARACTER_TYPES = Choice(*TYPES, aliases=_aliases())
 CHARACTER_TYPE = Field(
     "character type",
-    Choice(*TYPES, aliases=_aliases()),
+    CHARACTER_TYPES,
     "Solar, Terrestrial, Mortal and so on, or a caste. It sets the dice cap and the rounding. "
     "Blank is Solar.",
     default="Solar",

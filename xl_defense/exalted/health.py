@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from xl_defense.errors import InputError, quote
@@ -66,9 +68,18 @@ class HealthTrack(Kind):
         return tuple(track)
 
 
+def spelled_track(track: Iterable[int]) -> str:
+    counts = Counter(track)
+    return ", ".join(f"-{level}" + (f" x{n}" if n > 1 else "") for level, n in counts.items())
+
+
+def usual_track(character_type: str) -> tuple[int, ...]:
+    return TRACK_BY_TYPE.get(character_type, USUAL_TRACK)
+
+
 def wound_penalty(damage: int, track: tuple[int, ...], character_type: str, wounds: int) -> int:
     """That of the last level filled, unless the character's `wounds` are worse already."""
-    track = track or TRACK_BY_TYPE.get(character_type, USUAL_TRACK)
+    track = track or usual_track(character_type)
     if damage > len(track) or isinstance(wounds, Incapacitated):
         return INCAPACITATED
     return max(wounds, track[damage - 1] if damage else 0)

@@ -38,17 +38,17 @@ def cause(error: OSError) -> str:
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
         if stat.S_ISREG(path.stat().st_mode) and path.stat().st_size > limit:
-            raise _too_large(path, limit)
+            raise too_large(path, limit)
         with path.open("rb") as file:
             data = file.read() if path.is_file() else file.read(limit + 1)
     except OSError as error:
         raise FileError(path, f"cannot be read: {cause(error)}") from None
     if len(data) > limit:
-        raise _too_large(path, limit)
+        raise too_large(path, limit)
     return data
 
 
-def _too_large(path: Path, limit: int) -> FileError:
+def too_large(path: Path, limit: int) -> FileError:
     return FileError(path, f"it is past the limit of {limit // MIB} MiB. Split it.")
 
 

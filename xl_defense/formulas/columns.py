@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -86,6 +86,11 @@ class Columns:
                 ROW.name, f"{len(cells)} cells for {len(titles)} headers. Make the ranges match."
             )
         return self.layout(tuple(titles)), cells
+
+    def laid_out(self, cells: Mapping[str, Cell]) -> tuple[Layout, list[Cell]]:
+        """The same for cells that are known by their columns' titles."""
+        columns = enumerate(map(self.by_title.__getitem__, cells))
+        return [(i, c) for i, c in columns if c.field.kind is not FREE_TEXT], list(cells.values())
 
     def _layout(self, headers: Sequence[Cell]) -> Layout:
         """The place of each column that a score depends on. The user's own columns are skipped."""

@@ -52,7 +52,7 @@ PARRY_WITH = trait(
 )
 SPEED = free_text("Speed", "The weapon's Speed, for the Combat sheet.", "Weapon Speed")
 HEALTH_TRACK = free_text(
-    "Health Track", "Only if it is not the usual one. For example: -0, -1 x3, -2 x4, -4."
+    "Health Track", "The levels in order, such as -0, -1 x3, -2 x4, -4. Blank is the usual track."
 )
 SOCIAL_TRAITS = (
     *(free_text(title, "For the Dodge MDV.") for title in ("Willpower", "Integrity")),

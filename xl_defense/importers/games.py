@@ -8,7 +8,7 @@ from xl_defense.errors import FileError, InputError, quote
 from xl_defense.fields import Number
 from xl_defense.formulas import exalted_roster, starwars_roster
 from xl_defense.formulas.cells import Cell, number_in, tidy
-from xl_defense.formulas.columns import FREE_TEXT, Column, Columns, Layout
+from xl_defense.formulas.columns import FREE_TEXT, Column, Columns
 from xl_defense.formulas.options import DEFENSES, Given
 from xl_defense.importers.cast import Character
 from xl_defense.names import key
@@ -27,11 +27,6 @@ class Game:
     def check(self, character: Character, house_rules: Given) -> list[str]:
         """Raises InputError for a bad row. Tidies a good one and gives any warnings."""
         raise NotImplementedError
-
-    def _laid_out(self, character: Character) -> tuple[Layout, list[Cell]]:
-        columns = map(self.columns.by_title.__getitem__, character.cells)
-        layout = [(i, c) for i, c in enumerate(columns) if c.field.kind is not FREE_TEXT]
-        return layout, list(character.cells.values())
 
     def _tidy(self, character: Character) -> None:
         """Numbers become numbers. Words stay as they were typed: Dawn says more than Solar."""
@@ -55,7 +50,7 @@ class Exalted(Game):
     assumed = ((exalted_roster.TYPE.title, "Solar is assumed"),)
 
     def check(self, character: Character, house_rules: Given) -> list[str]:
-        row = exalted_roster.Row(*self._laid_out(character))
+        row = exalted_roster.Row(*self.columns.laid_out(character.cells))
         values = {defense: row.dv(defense, house_rules).value for defense in DEFENSES}
         self._split_specialties(character)
         self._tidy(character)
@@ -97,7 +92,7 @@ class StarWars(Game):
                 )
 
     def check(self, character: Character, house_rules: Given) -> list[str]:
-        starwars_roster.Row(*self._laid_out(character))
+        starwars_roster.Row(*self.columns.laid_out(character.cells))
         self._tidy(character)
         return []
 

@@ -2,58 +2,118 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from xl_defense.errors import FileError, InputError
+from xl_defense.exalted.rulings import RULINGS, with_defaults
 from xl_defense.files import disk
+from xl_defense.files.package import OLE_SIGNATURE
 from xl_defense.formulas.columns import NAME
+from xl_defense.formulas.exalted_roster import DV_NAMES
+from xl_defense.formulas.options import Given, gather
+from xl_defense.importers.anathema import read_character
 from xl_defense.importers.cast import MAX_CHARACTERS, Cast, too_many
-from xl_defense.importers.games import Game, describe
+from xl_defense.importers.equipment import Equipment
+from xl_defense.importers.games import EXALTED, Game, describe
+from xl_defense.importers.json_records import looks_like_json, read_json
+from xl_defense.importers.spreadsheets import read_spreadsheet
 from xl_defense.importers.text import decode, read_text
 
+_SUFFIXES = (".ecg", ".csv", ".tsv", ".txt", ".json", ".xlsx", ".xlsm", ".xls", ".ods")
+_WORKBOOK_STARTS = (b"PK\x03\x04", OLE_SIGNATURE)
+_XML_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*<\0*[?!A-Za-z]")
 _NO_NAME = "(no name)"
 
 
+def source_files(paths: Sequence[Path], output: Path) -> list[Path]:
+    """Each file once. A folder gives its files, apart from those that an earlier fill wrote."""
+    written = Path(os.path.realpath(output))
+    files: dict[str, Path] = {}
+    for path in paths:
+        found = disk.files_under(path, _SUFFIXES) if os.path.isdir(path) else []
+        found = [f for f in found if f.suffix != ".xlsx" or written not in _and_folder(f)]
+        for file in found or [path]:
+            files.setdefault(os.path.realpath(file), file)
+    return list(files.values())
+
+
+def _and_folder(file: Path) -> tuple[Path, Path]:
+    real = Path(os.path.realpath(file))
+    return real, real.parent
+
+
 def read_sources(
-    paths: Sequence[Path], game: Game, equipment: Path | None, encoding: str | None
+    files: Sequence[Path], game: Game, equipment_folder: Path | None, encoding: str | None
 ) -> tuple[Cast, list[str]]:
     """The cast, and an error for each source or row that could not be read."""
-    cast, errors = Cast(), []
-    for path in paths:
+    equipment = Equipment(equipment_folder)
+    cast, errors = Cast(), list(equipment.errors)
+    for file in files:
         try:
-            part = _read(path, game, encoding)
+            part = _read(file, game, equipment, encoding)
+            rules = _house_rules(part, file)
         except FileError as error:
             errors.append(str(error))
             continue
         if len(cast.characters) + len(part.characters) > MAX_CHARACTERS:
-            raise too_many(path)
+            raise too_many(file)
         cast.characters += part.characters
         cast.warnings += part.warnings
-        errors += _check_rows(part, game, cast.warnings)
+        errors += _check_rows(part, game, rules, cast.warnings)
+        if not cast.house_rules:
+            cast.house_rules = part.house_rules
+        elif rules and _in_force(rules) != _in_force(_house_rules(cast, file)):
+            cast.warn(f"{file}: its house rules differ from an earlier source's, which are used.")
     return cast, errors
 
 
-def _read(path: Path, game: Game, encoding: str | None) -> Cast:
+def _read(path: Path, game: Game, equipment: Equipment, encoding: str | None) -> Cast:
+    if os.path.isdir(path):
+        raise FileError(path, f"this folder has no files that end in {', '.join(_SUFFIXES)}.")
     cast, place = Cast(), str(path)
-    text = decode(disk.read_bytes(path, disk.MAX_TEXT_BYTES), place, cast, encoding)
-    read_text(text, place, game, cast)
+    is_workbook = path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods")
+    data = disk.read_bytes(path, disk.MAX_WORKBOOK_BYTES if is_workbook else disk.MAX_TEXT_BYTES)
+    # By what the file holds: exports often have the wrong ending.
+    if data.startswith(_WORKBOOK_STARTS):
+        read_spreadsheet(data, place, game, cast)
+    elif len(data) > disk.MAX_TEXT_BYTES:
+        raise disk.too_large(path, disk.MAX_TEXT_BYTES)
+    elif _XML_START.match(data):
+        if game is not EXALTED:
+            raise FileError(place, "XML is read only as an Exalted character from Anathema.")
+        read_character(data.lstrip(), place, equipment, cast)
+    else:
+        text = decode(data, place, cast, encoding)
+        is_json = looks_like_json(text) or (path.suffix.lower() == ".json" and text.strip())
+        (read_json if is_json else read_text)(text, place, game, cast)
     if not cast.characters:
         raise FileError(place, "it holds no characters. Add a row under the header.")
     return cast
 
 
-def _check_rows(cast: Cast, game: Game, warnings: list[str]) -> list[str]:
-    errors = []
+def _house_rules(cast: Cast, file: Path) -> Given:
+    try:
+        return DV_NAMES.read([part for pair in cast.house_rules.items() for part in pair])
+    except InputError as error:
+        raise FileError(file, f"House rules, {error}") from None
+
+
+def _in_force(rules: Given) -> list[object]:
+    return list(map(with_defaults(gather(rules)).get, RULINGS))
+
+
+def _check_rows(cast: Cast, game: Game, rules: Given, warnings: list[str]) -> Iterator[str]:
     for character in cast.characters:
         try:
             if character.fault:
-                errors.append(f"{character.place}: {character.fault}")
+                yield f"{character.place}: {character.fault}"
             else:
                 who = f"{character.place} ({character.name})"
-                warnings += [f"{who}: {warning}" for warning in game.check(character, [])]
+                warnings += [f"{who}: {warning}" for warning in game.check(character, rules)]
         except InputError as error:
-            errors.append(describe(character, error))
-        # A row with no name would count as unused, and show neither a result nor its reason.
+            yield describe(character, error)
+        # A row with no name could count as unused, and show neither a result nor its reason.
         character.cells.setdefault(NAME.title, _NO_NAME)
-    return errors

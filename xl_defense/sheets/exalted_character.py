@@ -6,12 +6,20 @@ from collections.abc import Callable, Iterable, Mapping
 
 from openpyxl import Workbook
 
-from xl_defense.exalted.characters import ABILITY
+from xl_defense.exalted.characters import ABILITY, CHARACTER_TYPES
+from xl_defense.exalted.health import spelled_track, usual_track
 from xl_defense.exalted.rulings import RULINGS
 from xl_defense.fields import Field
 from xl_defense.formulas.cells import Cell
-from xl_defense.formulas.columns import NAME, NOTES
-from xl_defense.formulas.exalted_roster import COLUMNS, PARRY_WITH, SOCIAL_TRAITS
+from xl_defense.formulas.columns import FREE_TEXT, NAME, NOTES
+from xl_defense.formulas.exalted_play import DAMAGE
+from xl_defense.formulas.exalted_roster import (
+    COLUMNS,
+    HEALTH_TRACK,
+    PARRY_WITH,
+    SOCIAL_TRAITS,
+    TYPE,
+)
 from xl_defense.importers.cast import Cast, Character, Weapon
 from xl_defense.importers.weapons import take_weapons
 from xl_defense.recalc import made
@@ -32,18 +40,18 @@ _GEAR = (
     "Mobility",
     "Shield",
     "Dodge Specialty",
-    "Dice Cap",
     "Printed Dodge DV",
     "Printed Parry DV",
 )
 _SITUATION = (
     *("Attack Type", "Action", "Onslaught", "Coordinated", "Cover", "High Ground", "Terrain"),
-    *("Unblockable", "Undodgeable", "Unexpected"),
+    *("Unblockable", "Undodgeable", "Unexpected", "Halved"),
 )
 _EFFORT = (
     *("Stunt Dice", "Stunt Successes", "Charm DV", "Charm Dice", "First Excellency"),
-    *("Second Excellency", "Third Excellency", "Reach", "Ignore", "Other"),
+    *("Second Excellency", "Third Excellency", "Reach", "Ignore", "Dice Cap", "Other"),
 )
+_ARMOR = Field("Armor", FREE_TEXT, "Its name. What counts against a dodge is its Mobility.")
 _WEAPON_ROWS = 5
 _MIND = tuple(column.title for column in SOCIAL_TRAITS)
 
@@ -60,7 +68,10 @@ def draw(book: Workbook, cast: Cast, advance: Callable[[], None]) -> None:
     character = cast.characters[0] if cast.characters else Character("")
     values = dict(character.cells)
     weapons = take_weapons(character, values)
-    page = Page(book, "Character", (17, 14, 17, 9, 9, 2, 9, 32, 11, 11, 11))
+    values.setdefault(HEALTH_TRACK.title, _usual_track(values))
+    carried = dict(character.carried)
+    values[_ARMOR.name] = carried.pop(_ARMOR.name, None)
+    page = Page(book, "Character", (20, 14, 20, 9, 9, 2, 7, 32, 12, 12, 12))
     page.text("A1:K1", "Exalted defense sheet", look.TITLE)
     sheet = _Inputs(page, values)
     sheet.draw(weapons)
@@ -73,16 +84,27 @@ def draw(book: Workbook, cast: Cast, advance: Callable[[], None]) -> None:
     own = {title: values[title] for title, option in options.items() if not option}
     more = more_page(book)
     last = add_list(more, 3, made.MORE_MODIFIERS, ("Modifier", "Value"), modifiers)
-    add_own_fields(more, last + 2, own | character.carried)
+    add_own_fields(more, last + 2, own | carried)
     add_house_rules(book, cast.house_rules | rulings)
 
     workings = Workings(book)
-    workings.inputs(sheet.at)
-    ranges = ",".join([*sheet.option_ranges, made.MORE_MODIFIERS, made.HOUSE_RULES])
-    Panels(page, workings, sheet.at, ranges, sheet.weapon_rows).draw()
+    at, penalty = sheet.at, sheet.wound_penalty
+    # A roster has no Damage, so another template takes over the penalty that it gives.
+    wounds = f'IF({at["Damage"]}="",{at["Wounds"]},{penalty})'
+    workings.inputs(at | {"Wounds": wounds})
+    ranges = [*sheet.option_ranges, made.MORE_MODIFIERS, made.HOUSE_RULES, '"wounds"', penalty]
+    panels = Panels(
+        page, workings, at | {"Wound Penalty": penalty}, ",".join(ranges), sheet.weapon_rows
+    )
+    panels.draw(sheet.last_row)
     page.sheet.freeze_panes = "A3"
     page.on_one_page(f"A1:K{sheet.last_row}")
     advance()
+
+
+def _usual_track(values: Mapping[str, Cell]) -> str:
+    typed = values.get(TYPE.title)
+    return spelled_track(usual_track(CHARACTER_TYPES.words.get(str(typed)) or ""))
 
 
 def _fields(titles: Iterable[str]) -> dict[str, Field]:
@@ -95,6 +117,7 @@ class _Inputs:
         self.at: dict[str, str] = {}
         self.option_ranges: list[str] = []
         self.weapon_rows = range(0)
+        self.wound_penalty = ""
         self.last_row = 0
 
     def draw(self, weapons: list[Weapon]) -> None:
@@ -103,7 +126,8 @@ class _Inputs:
         page.text("A3:B3", "Traits", look.SECTION)
         page.text("C3:E3", "Armor, shield and the rest", look.SECTION)
         self._block(4, "AB", _fields(_TRAITS))
-        self._options(4, "CDE", _GEAR)
+        self._block(4, "CDE", {_ARMOR.name: _ARMOR})
+        self._options(5, "CDE", _GEAR)
         row = self._health(self._weapons(10, weapons))
         page.text(f"A{row}:E{row}", "The attack at hand", look.SECTION)
         self._options(row + 1, "AB", _SITUATION)
@@ -141,13 +165,20 @@ class _Inputs:
         return self.weapon_rows.stop
 
     def _health(self, row: int) -> int:
-        self._page.text(f"A{row}:E{row}", "Health", look.SECTION)
-        self._options(row + 1, "AB", ("Wounds",))
-        return row + 3
+        page, at = self._page, self.at
+        page.text(f"A{row}:E{row}", "Health", look.SECTION)
+        self._block(row + 1, "ABCDE", _fields([HEALTH_TRACK.title]))
+        self._block(row + 2, "AB", {"Damage": DAMAGE, **_fields(["Wounds"])})
+        page.text(f"C{row + 2}", "Wound penalty")
+        health = ",".join(at[title] for title in ("Damage", HEALTH_TRACK.title, "Type", "Wounds"))
+        page.formula(f"D{row + 2}:E{row + 2}", f"EXALTED_WOUND_PENALTY({health})")
+        page.text(f"C{row + 3}:E{row + 3}", "The worse of Damage and Wounds counts.", look.HINT)
+        self.wound_penalty = page.at(f"D{row + 2}")
+        return row + 4
 
     def _mind(self, row: int) -> int:
         self._page.text(f"A{row}:E{row}", "Mind", look.SECTION)
         ratings = {t: Field(t, ABILITY.kind, f.help) for t, f in _fields(_MIND).items()}
-        self._block(row + 1, "AB", dict(list(ratings.items())[:2]))
-        self._block(row + 1, "CDE", dict(list(ratings.items())[2:]))
+        self._block(row + 1, "AB", {title: ratings[title] for title in _MIND[:2]})
+        self._block(row + 1, "CDE", {title: ratings[title] for title in _MIND[2:]})
         return row + 4

@@ -9,7 +9,10 @@ from openpyxl import Workbook
 from xl_defense.formulas.exalted_roster import COLUMNS, DEXTERITY
 from xl_defense.importers.cast import Cast
 from xl_defense.recalc.made import HOUSE_RULES
+from xl_defense.sheets.actions import add_actions
+from xl_defense.sheets.combat import add_combat
 from xl_defense.sheets.house_rules import add_house_rules
+from xl_defense.sheets.odds import add_odds
 from xl_defense.sheets.roster import Roster, RosterPlan
 
 _PLAN = RosterPlan(
@@ -38,10 +41,19 @@ HELP = {
     "column between Type and Notes and head it with the modifier's name. Columns of your own go "
     "after Problem.",
     "More rows": "Use the empty rows, or insert one. If it turns red, copy a row over it.",
+    "Combat": "Pick the combatants and type their Join Battle successes. Whoever is green acts "
+    "next: choose their action, and from their second action on, type the tick under Acted On "
+    "Tick. The penalty lasts until their next tick. Damage is the health levels filled so far.",
+    "An attack": "Onslaught, Cover and the cells after them count until you clear them. To resolve "
+    "an attack, pick its target at the top, and type the dice or the successes rolled.",
+    "Odds": "The chance to hit, for each attack pool and DV. You can change the pools and DVs.",
 }
 
 
 def draw(book: Workbook, cast: Cast, advance: Callable[[], None]) -> None:
     roster = Roster(book, _PLAN, cast.characters)
     roster.draw(advance)
+    add_combat(book, roster)
+    add_odds(book)
     add_house_rules(book, cast.house_rules)
+    add_actions(book)

@@ -11,7 +11,8 @@ from pathlib import Path
 from xl_defense.errors import FileError, quote
 from xl_defense.files import disk
 from xl_defense.importers.cast import Cast
-from xl_defense.importers.sources import read_sources
+from xl_defense.importers.sources import read_sources, source_files
+from xl_defense.importers.weapons import note_weapons
 from xl_defense.sheets.file_names import file_names
 from xl_defense.sheets.page import MAX_TEXT_LENGTH
 from xl_defense.sheets.templates import template_named
@@ -50,6 +51,7 @@ def fill(
     """
     chosen = template_named(template)
     paths = [Path(sources)] if isinstance(sources, (str, os.PathLike)) else list(map(Path, sources))
+    paths = source_files(paths, Path(output))
     if chosen.is_roster:
         _refuse_to_replace([_workbook_path(output)], paths, force)
     elif Path(output).suffix.lower() == ".xlsx" and not Path(output).is_dir():
@@ -69,6 +71,8 @@ def fill(
 
     if chosen.is_roster:
         report.warnings += _namesakes(cast)
+        for character in characters:
+            note_weapons(character)
         report.files, casts = [Path(output)], [cast]
     else:
         report.files = [Path(output, name) for name in file_names(c.name for c in characters)]

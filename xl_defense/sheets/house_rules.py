@@ -16,7 +16,7 @@ _QUESTION_WIDTH = 84
 
 
 def add_house_rules(book: Workbook, chosen: Mapping[str, Cell]) -> None:
-    page = Page(book, "House rules", (19, 15, _QUESTION_WIDTH, 26))
+    page = Page(book, "House rules", (20, 15, _QUESTION_WIDTH + 4, 28))
     page.text("A1:C1", "House rules", look.TITLE)
     page.text(
         "A2:D2", "The book leaves these open. Every formula here follows your answers.", look.HINT

@@ -22,6 +22,12 @@ RESULT = "XD result"
 BIG_RESULT = "XD big result"
 RESULT_TEXT = "XD result text"
 PERCENT = "XD percent"
+CHANCE = "XD chance"
+STEP = "XD step"
+STEP_TEXT = "XD step text"
+
+# Never 0% or 100% for what is only unlikely or likely.
+_NEVER_CERTAIN = '[<0.005]"<1%";[>0.995]">99%";0%'
 
 
 def solid(color: str) -> PatternFill:
@@ -37,12 +43,14 @@ def _style(
     fill: str = "",
     align: str = "center",
     wrap: bool = False,
+    indent: int = 0,
     number_format: str = "General",
 ) -> NamedStyle:
     style = NamedStyle(name, number_format=number_format)
     style.font = Font(name="Calibri", size=size, bold=bold, color=color)
+    shrink = bool(fill) and not wrap  # so that no text is ever clipped
     style.alignment = Alignment(
-        horizontal=align, vertical="center", wrap_text=wrap, shrink_to_fit=bool(fill) and not wrap
+        align, "center", wrap_text=wrap, shrink_to_fit=shrink, indent=indent
     )
     if fill:
         line = Side("thin", color="D0D5DC")
@@ -53,17 +61,20 @@ def _style(
 def add_styles(book: Workbook) -> None:
     for style in (
         _style(TITLE, size=16, bold=True, color=ACCENT, align="left"),
-        _style(SECTION, bold=True, color="FFFFFF", fill=ACCENT, align="left"),
+        _style(SECTION, bold=True, color="FFFFFF", fill=ACCENT, align="left", indent=1),
         _style(HEADER, size=10, bold=True, color="FFFFFF", fill=ACCENT, wrap=True),
         _style(INPUT_HEADER, size=10, bold=True, fill=HEADER_INPUT_FILL, wrap=True),
-        _style(LABEL, align="left", wrap=True),
-        _style(HINT, size=10, color=MUTED, align="left", wrap=True),
+        _style(LABEL, align="left", wrap=True, indent=1),
+        _style(HINT, size=10, color=MUTED, align="left", wrap=True, indent=1),
         _style(INPUT, fill=INPUT_FILL),
         _style(INPUT_TEXT, fill=INPUT_FILL, align="left", wrap=True),
         _style(RESULT, bold=True, fill=RESULT_FILL),
         _style(BIG_RESULT, size=16, bold=True, color=ACCENT, fill=RESULT_FILL),
         _style(RESULT_TEXT, size=9, fill=RESULT_FILL, align="left", wrap=True),
         _style(PERCENT, bold=True, fill=RESULT_FILL, number_format="0%"),
+        _style(CHANCE, size=10, fill=RESULT_FILL, number_format=_NEVER_CERTAIN),
+        _style(STEP, size=10, fill=RESULT_FILL),
+        _style(STEP_TEXT, size=10, fill=RESULT_FILL, align="left"),
     ):
         book.add_named_style(style)
 

@@ -27,6 +27,7 @@ SPARE_ROWS = 50
 
 _MAX_HEADER_LENGTH = 200
 _WIDEST_TEXT = 45
+_MOST_FROZEN = 4  # columns; more would leave a laptop no room to scroll
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class RosterPlan:
     usual: Sequence[str]
     rare: Sequence[str]  # grouped away, unless a character uses them
     key_trait: str  # a row is in use once it has a name or this
+    chances: Sequence[str] = ()  # the results that are shown as percentages
 
 
 class Roster:
@@ -85,8 +87,12 @@ class Roster:
     def find(self, name: str) -> str:
         return f"MATCH(IF(ISNUMBER({name}),{name},{literally(name)}),{self.column(NAME.title)},0)"
 
-    def count(self, name: str) -> str:
-        return f'COUNTIF({self.column(NAME.title)},"="&{literally(name)})'
+    def why_not_found(self, name: str, otherwise: str = '""') -> str:
+        count = f'COUNTIF({self.column(NAME.title)},"="&{literally(name)})'
+        return (
+            f'IF(IFERROR({self.find(name)},0)<2,"This name is not on the Roster. Pick another.",'
+            f'IF({count}>1,"Several on the Roster have this name. Rename them.",{otherwise}))'
+        )
 
     @property
     def names(self) -> str:
@@ -136,7 +142,8 @@ class Roster:
                 page.validate(f"{letter}2:{letter}{MAX_ROW}", field)
         sheet.column_dimensions[self.letter(NOTES.title)].collapsed = bool(self._grouped)
         page.height(1, 3)
-        sheet.freeze_panes = f"{get_column_letter(len(self._plan.results) + 2)}2"
+        frozen = 1 + len(self._plan.results)
+        sheet.freeze_panes = f"{get_column_letter(frozen + 1 if frozen <= _MOST_FROZEN else 2)}2"
         sheet.print_title_rows = "1:1"
         page.name(made.ROSTER_CORNER, "A1")
         page.name(made.ROSTER_RESULTS, f"B1:{get_column_letter(len(self._plan.results) + 1)}1")
@@ -154,7 +161,7 @@ class Roster:
         longest = max((len(str(cell)) for cell in cells if cell is not None), default=0)
         column = self._plan.columns.by_title.get(title) if title in self._inputs else None
         choices = column.field.kind.choices if column else ()
-        least = 20 if title in (NAME.title, NOTES.title) else 7
+        least = 20 if title in (NAME.title, NOTES.title) else 8
         fitted = max(longest, *map(len, choices), *map(len, title.split()), len(title) / 2 - 1)
         return max(least, min(fitted + 1.5, _WIDEST_TEXT))
 
@@ -171,7 +178,8 @@ class Roster:
                     put_value(cell, value)
             advance()
         for number, formula in formulas.items():
-            style = look.RESULT_TEXT if number == self._numbers[PROBLEM] else look.RESULT
+            styles = {PROBLEM: look.RESULT_TEXT, **dict.fromkeys(self._plan.chances, look.PERCENT)}
+            style = styles.get(self._titles[number - 1], look.RESULT)
             for row in range(2, self._last_row + 1):
                 sheet.cell(row, number, "=" + formula.format(row=row)).style = style
 

@@ -14,7 +14,7 @@ from xl_defense.recalc import made
 from xl_defense.sheets import look
 from xl_defense.sheets.one_character import Workings, add_name, add_own_fields, more_page
 from xl_defense.sheets.page import Page
-from xl_defense.sheets.starwars_scores import add_scores
+from xl_defense.sheets.starwars_scores import WIDTHS, add_attack, add_scores
 from xl_defense.starwars import terms
 
 _BASICS = ("Kind", "Level", "Size", "BAB", "Armor", "Encumbrance")
@@ -28,8 +28,8 @@ HELP = {
 
 def draw(book: Workbook, cast: Cast, advance: Callable[[], None]) -> None:
     character = cast.characters[0] if cast.characters else Character("")
-    page = Page(book, "Character", (14, 12, 12, 12, 2, 17, 9, 9, 9, 52))
-    page.text("A1:J1", "Star Wars defense sheet", look.TITLE)
+    page = Page(book, "Character", (16, 12, 16, 12, 2, *WIDTHS))
+    page.text("A1:K1", "Star Wars defense sheet", look.TITLE)
     inputs = {NAME.title: add_name(page, "B2:D2", character.cells)}
     inputs |= _inputs(page, character.cells)
     add_own_fields(more_page(book), 3, character.carried)
@@ -37,12 +37,12 @@ def draw(book: Workbook, cast: Cast, advance: Callable[[], None]) -> None:
     workings = Workings(book)
     cells = workings.inputs(inputs)
     unused = f'{made.CHARACTER_NAME}&{inputs["Kind"]}=""'
-    results = add_scores(page, 4, "FGHIJ", cells, unused)
+    results = add_scores(page, 4, "FGHIJK", cells, unused, add_attack(page, 15, "FG"))
     first = results[SCORE_TITLES["general"]]
     problem = f'IF(ISERROR({first}),SW_ROW_EXPLAIN("general",{cells}),"")'
     workings.results({**results, "Problem": problem})
     page.sheet.freeze_panes = "A3"
-    page.on_one_page("A1:J32")
+    page.on_one_page("A1:K24")
     advance()
 
 
@@ -58,22 +58,23 @@ def _inputs(page: Page, values: Mapping[str, Cell]) -> dict[str, str]:
             page.text(f"{column}{row}", title, look.INPUT_HEADER)
 
     page.text("A4:D4", "Basics", look.SECTION)
-    for row, title in enumerate(_BASICS, 5):
-        page.text(f"A{row}", title)
-        add(f"B{row}", title)
-    headers(12, "Ability", "Score", "or modifier")
-    for row, (field, (score, modifier)) in enumerate(ABILITIES.items(), 13):
+    for row, titles in enumerate(zip(_BASICS[:3], _BASICS[3:], strict=True), 5):
+        for (label, cell), title in zip((("A", "B"), ("C", "D")), titles, strict=True):
+            page.text(f"{label}{row}", title)
+            add(f"{cell}{row}", title)
+    headers(8, "Ability", "Score", "or modifier")
+    for row, (field, (score, modifier)) in enumerate(ABILITIES.items(), 9):
         page.text(f"A{row}", field.name)
         add(f"B{row}", score.title)
         add(f"C{row}", modifier.title)
-    headers(18, "Bonus to", "Class", "Species", "Other")
-    for row, (name, title) in enumerate(SCORE_TITLES.items(), 19):
+    headers(15, "Bonus to", "Class", "Species", "Other")
+    for row, (name, title) in enumerate(SCORE_TITLES.items(), 16):
         page.text(f"A{row}", title)
         for field, letter in _TERM_COLUMNS.items():
             if column := OWN_COLUMNS.get((name, field)):
                 add(f"{letter}{row}", column.title)
-    page.text("A27:C27", "Size modifier to Force Defense")
-    add("D27", OWN_COLUMNS["force", terms.SIZE_MODIFIER].title)
-    page.text("A29:D29", NOTES.title, look.SECTION)
-    add("A30:D32", NOTES.title, look.INPUT_TEXT)
+    page.text("A24:C24", "Size modifier to Force Defense")
+    add("D24", OWN_COLUMNS["force", terms.SIZE_MODIFIER].title)
+    page.text("F19:K19", NOTES.title, look.SECTION)
+    add("F20:K24", NOTES.title, look.INPUT_TEXT)
     return at

@@ -49,7 +49,7 @@ def _for_calc(cell: Cell) -> Any:
 
 def _method(formula: Formula) -> Callable[..., Any]:
     def call(_: object, *given: Any) -> Any:
-        arguments = [*given[:-1], *given[-1]] if formula.rest else list(given)
+        arguments = list(given)
         while arguments and arguments[-1] is None:
             arguments.pop()
         result = formula(list(map(_argument, arguments)))

@@ -7,10 +7,10 @@ from html import escape
 from importlib import resources
 
 from xl_defense import __version__
-from xl_defense.fields import Field
 from xl_defense.files.package import zipped
 from xl_defense.formulas import FORMULAS
-from xl_defense.formulas.declaration import TABLE, Formula
+from xl_defense.formulas.declaration import TABLE
+from xl_defense.hosts.parameters import parameters_of
 from xl_defense.hosts.spelling import CALC_JOB, CALC_SERVICE
 
 IDENTIFIER = "org.xldefense.calc"
@@ -64,16 +64,11 @@ def _contents() -> dict[str, str]:
     return parts
 
 
-def _parameters(formula: Formula) -> list[Field]:
-    return [*formula.parameters, *filter(None, [formula.rest])]
-
-
 def _interface() -> str:
     methods = []
     for name, formula in FORMULAS.items():
-        # Calc lets a user leave out an `any`, and repeat a last sequence.
-        types = ["any"] * len(formula.parameters) + ["sequence<any>"] * bool(formula.rest)
-        parameters = ", ".join(f"[in] {kind} p{number}" for number, kind in enumerate(types))
+        # Calc lets a user leave out an `any`.
+        parameters = ", ".join(f"[in] any p{n}" for n in range(len(parameters_of(formula))))
         returns = "sequence< sequence<any> >" if formula.gives == TABLE else "any"
         methods.append(f"{returns} {name}({parameters});\n")
     return (
@@ -102,8 +97,8 @@ def _wizard_help() -> str:
     functions = []
     for name, formula in FORMULAS.items():
         parameters = (
-            _node(f"p{n}", _property("DisplayName", f.keyword), _property("Description", f.help))
-            for n, f in enumerate(_parameters(formula))
+            _node(f"p{n}", _property("DisplayName", p.name), _property("Description", p.help))
+            for n, p in enumerate(parameters_of(formula))
         )
         functions.append(
             _node(

@@ -5,15 +5,13 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from xl_defense.formulas.cells import ERROR_CODES, VALUE, Argument, Cell, CellError, unwrapped
 from xl_defense.formulas.declaration import Formula
+from xl_defense.hosts.parameters import Parameter, parameters_of
 
 CATEGORY = "xl-defense"
-# VBA cannot mix optional arguments with a list of any length, and the function wizard breaks
-# once the names pass 254 letters. This many is 16 pairs.
-FURTHER_ARGUMENTS = 32
 
 # Excel's own numbers for its errors, which COM adds to a base.
 ERROR_NUMBERS = {
@@ -27,7 +25,6 @@ ERROR_NUMBERS = {
 }
 _COM_ERRORS = range(-2146828288 + 2000, -2146828288 + 2100)
 _NEWER_ERRORS = ("#SPILL!", "#CALC!", "#BUSY!", "#BLOCKED!", "#CONNECT!", "#FIELD!", "#UNKNOWN!")
-_VBA_KEYWORDS = {"attribute": "attribute_rating"}
 
 
 class _Omitted:
@@ -35,19 +32,6 @@ class _Omitted:
 
 
 OMITTED = _Omitted()
-
-
-class Parameter(NamedTuple):
-    name: str
-    help: str
-
-
-def parameters_of(formula: Formula) -> list[Parameter]:
-    named = [Parameter(_VBA_KEYWORDS.get(f.keyword, f.keyword), f.help) for f in formula.parameters]
-    if not formula.rest:
-        return named
-    prefix, help = formula.rest.keyword[:3], formula.rest.help
-    return named + [Parameter(f"{prefix}{n}", help) for n in range(1, FURTHER_ARGUMENTS + 1)]
 
 
 def classic_function(xlwings: Any, formula: Formula) -> Callable[..., Any]:

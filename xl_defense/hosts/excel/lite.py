@@ -10,7 +10,8 @@ import xlwings
 
 from xl_defense.formulas import FORMULAS
 from xl_defense.formulas.declaration import Formula
-from xl_defense.hosts.excel.functions import Parameter, classic_function, parameters_of, registered
+from xl_defense.hosts.excel.functions import classic_function, registered
+from xl_defense.hosts.parameters import Parameter, parameters_of
 
 
 def _function(formula: Formula) -> Callable[..., Any]:

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from xl_defense.formulas import FORMULAS
 from xl_defense.formulas.declaration import Formula
-from xl_defense.hosts.excel.functions import ERROR_NUMBERS, parameters_of
+from xl_defense.hosts.excel.functions import ERROR_NUMBERS
+from xl_defense.hosts.parameters import parameters_of
 from xl_defense.hosts.spelling import CALC_SERVICE, EXCEL_PREFIXES
 
 SETTINGS_MODULE = "xl_defense_settings"

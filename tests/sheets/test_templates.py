@@ -1,0 +1,224 @@
+import re
+
+import openpyxl
+import pytest
+
+from tests.support import libreoffice
+from tests.support.workbooks import EXAMPLES, parts, roster, shown, stored, type_into
+from xl_defense import fill, recalculate
+from xl_defense.cli.arguments import TEMPLATE_NAMES
+from xl_defense.exalted.rulings import RULINGS
+from xl_defense.formulas import FORMULAS
+from xl_defense.hosts.headless.tokens import tokenize
+from xl_defense.sheets.file_names import file_names
+from xl_defense.sheets.templates import TEMPLATES
+
+IN_EXCEL_2016 = set(
+    [
+        "AND",
+        "COUNT",
+        "COUNTA",
+        "COUNTIF",
+        "IF",
+        "IFERROR",
+        "INDEX",
+        "ISERROR",
+        "ISNA",
+        "ISNUMBER",
+        "ISTEXT",
+        "MATCH",
+        "MAX",
+        "MIN",
+        "N",
+        "NOT",
+        "OR",
+        "ROW",
+        "ROWS",
+        "SUBSTITUTE",
+        "SUMPRODUCT",
+        "VALUE",
+        "VLOOKUP",
+    ]
+)
+
+
+def test_the_command_offers_every_template():
+    assert tuple(TEMPLATES) == TEMPLATE_NAMES
+
+
+@pytest.mark.parametrize("template", TEMPLATES)
+def test_a_blank_template_is_sound(cli, tmp_path, template):
+    assert cli("new", template, "-o", "new.xlsx").status == 0
+    assert cli("show", "new.xlsx", "--format", "json") == (0, "[]\n", "")
+    assert cli("recalc", "new.xlsx", "--check").status == 0
+    book = openpyxl.load_workbook(tmp_path / "new.xlsx")
+    values = openpyxl.load_workbook(tmp_path / "new.xlsx", data_only=True)
+    assert not [c for sheet in values for row in sheet for c in row if c.data_type == "e"]
+    assert "#NAME?" in [cell.value for cell in book["Help"]["A"]]
+    assert book.worksheets[0].freeze_panes
+    formulas = [c.value for sheet in book for row in sheet for c in row if c.data_type == "f"]
+    for formula in (getattr(formula, "text", formula) for formula in formulas):
+        tokens = tokenize(formula)
+        assert {t.value for t in tokens if t.kind == "function"} <= IN_EXCEL_2016 | set(FORMULAS)
+        assert len(formula) < 8192 and all(len(t.value) <= 255 for t in tokens)
+        called = [FORMULAS[t.value] for t in tokens if t.value in FORMULAS]
+        assert formula.count("HouseRules") == sum(bool(f.options) for f in called), formula
+    for rule in (rule for sheet in book for rule in sheet.data_validations.dataValidation):
+        assert max(len(text or "") for text in (rule.formula1, rule.prompt, rule.error)) <= 255
+    assert b'fullCalcOnLoad="1"' not in parts(tmp_path / "new.xlsx")["xl/workbook.xml"]
+
+
+def test_each_ruling_has_a_drop_down_and_a_sentence():
+    sheet = openpyxl.load_workbook(EXAMPLES / "exalted-cast.xlsx")["House rules"]
+    lists = {str(rule.sqref): rule.formula1 for rule in sheet.data_validations.dataValidation}
+    for row, field in enumerate(RULINGS.values(), 4):
+        assert (sheet[f"A{row}"].value, sheet[f"C{row}"].value) == (field.name, field.help)
+        assert lists[f"B{row}"].strip('"').split(",") == list(field.kind.choices)
+
+
+def test_stored_values_show_without_the_add_in(needs_libreoffice):
+    with (
+        libreoffice.new_profile(with_extension=False) as profile,
+        libreoffice.running(profile) as calc,
+    ):
+        calc.open(EXAMPLES / "exalted-cast.xlsx")
+        assert calc.row("Roster", "A2:D2") == ["Amber Kestrel", "5", "7", "7"]
+        assert calc.row("Odds", "B3:C3") == ["40%", "10%"]
+
+
+def test_the_dvs_follow_an_edit_made_with_another_program(cli, tmp_path):
+    assert (
+        cli("fill", "exalted-roster", EXAMPLES / "exalted-cast.csv", "-o", "npcs.xlsx").status == 0
+    )
+    type_into(tmp_path / "npcs.xlsx", "Roster", H2=1)
+    assert "stores older values" in cli("show", "npcs.xlsx").err
+    assert cli("recalc", "npcs.xlsx").status == 0
+    # Dodge (1 + 3 + 3) / 2 - 1; parry (1 + 5 + 2 + 2) / 2.
+    assert stored(tmp_path / "npcs.xlsx", "B2:D2") == [3, 5, 5]
+    assert stored(tmp_path / "npcs.xlsx", "B10:D10") == [None] * 3
+
+
+def test_show_names_a_row_that_has_no_formulas(cli, tmp_path):
+    cli("new", "exalted-roster", "-o", "npcs.xlsx")
+    type_into(tmp_path / "npcs.xlsx", "Roster", A200="Late", H200=3)
+    status, _, err = cli("show", "npcs.xlsx")
+    assert status == 1 and "Roster!B200 (Late): this row has no formulas" in err
+
+
+def test_a_workbook_from_a_later_format_is_refused(cli, tmp_path):
+    cli("new", "starwars-roster", "-o", "npcs.xlsx")
+    names = openpyxl.load_workbook(tmp_path / "npcs.xlsx").defined_names
+    cell = names["XlDefenseFormat"].attr_text.split("!")[1].replace("$", "")
+    assert stored(tmp_path / "npcs.xlsx", cell, "Help") == 1
+    type_into(tmp_path / "npcs.xlsx", "Help", **{cell: 2})
+    assert "Upgrade xl-defense" in cli("show", "npcs.xlsx").err
+
+
+@pytest.fixture
+def page(tmp_path):
+    """Types into an Exalted character's page, and gives a reader for its values."""
+    (tmp_path / "one.csv").write_text(
+        "Name,Type,Essence,Dex,Dodge,Melee,MA\nOne,Sidereal,3,4,2,3,5"
+    )
+    (path,) = fill("exalted-character", tmp_path / "one.csv", tmp_path).files
+
+    def enter(**cells):
+        type_into(path, "Character", **cells)
+        assert recalculate(path).kept == []
+        return lambda wanted: stored(path, wanted)
+
+    return enter
+
+
+def test_the_character_page(page):
+    value = page(
+        A12="Sword", D12=5, D6="tower", B18=2, B33=6, B34=2, D33=2, D34="•••", D35=4, K28=12
+    )
+    # Fists (4 + 5) / 2 and sword (4 + 3 + 5) / 2, each -1 wounds and +1 shield.
+    assert value("E11:E13") == [5, 6, None]
+    # Dodge 9 / 2 - 1 - 2 mobility, +1 close or +2 ranged.
+    assert (value("I3:K3"), value("I5:K5")) == ([3, 6, 6], [4, 7, 7])
+    assert value("H13:H16") == [
+        "Dexterity 4",
+        "Ability 3",
+        "weapon defense 5",
+        "pool of 12, halved",
+    ]
+    # With a sword, a Sidereal's cap is Essence: 1.5 DV, for one success or the Third Excellency.
+    assert (value("I27"), value("I28:J28"), value("I29:K29")) == (3, [7, 8], [2, 3, "out of reach"])
+    assert value("I31:K31") == [5, 4, 5]
+
+
+def test_steps_that_do_not_fit_are_summed_up(page):
+    value = page(
+        K11="dodge", D5=1, D6=1, D7=1, B18=2, B22=1, B23=1, B24=1, B26=9, B27=1, D21=2, D23=1
+    )
+    assert re.fullmatch(r"\d+ more steps", value("H25"))
+    # 10 / 2 + 1 stunt - 5 personal + 1 shield + 1 charm - 1 terrain + 9 high ground.
+    assert value("K25") == value("I3") == 11
+
+
+@pytest.mark.parametrize(
+    ("cells", "reason"),
+    [({"B6": "4 (6)"}, "Dexterity"), ({"B12": "Archery"}, "Archery"), ({"B17": "long"}, "Health")],
+)
+def test_bad_input_on_the_character_page_shows_its_reason(page, cells, reason):
+    value = page(**cells)
+    assert value("K3") == "#VALUE!" and reason in value("G9")
+
+
+def test_star_wars_against_the_force(tmp_path):
+    (path,) = fill("starwars-roster", EXAMPLES / "starwars-cast.csv", tmp_path / "sw.xlsx").files
+    type_into(path, "Details", B4=10, B6="Will", B7="yes", B9="Sister Oloo")
+    recalculate(path)
+    # Will 10 + 2 + 2 species + 4 + 2 class = 20, or 22 with Force Defense: 11 and 9 faces hit.
+    assert stored(path, "A18:E18", "Details") == ["Will", 20, 0.55, 22, 0.45]
+    assert roster(path)[2]["Hit Chance"] == 0.45
+
+
+def test_names_stay_text_and_inside_the_folder(cli, tmp_path):
+    names = ["=1+1", "@Home", "+SUM(A1)", "#N/A", "../../out", "Twin", "twin", "007"]
+    (tmp_path / "odd.csv").write_text("Name,Dex,=Own\n" + "".join(f"{n},2,=2+2\n" for n in names))
+    assert "share a name" in cli("fill", "exalted-roster", "odd.csv", "-o", "odd.xlsx").err
+    sheet = openpyxl.load_workbook(tmp_path / "odd.xlsx")["Roster"]
+    assert [(c.value, c.data_type) for c in sheet["A"][1:9]] == [(name, "s") for name in names]
+    assert {row[-1].data_type for row in sheet["1:9"]} == {"s"}
+    assert [name for name, *_ in shown(cli, "odd.xlsx")] == names
+    lines = cli("show", "odd.xlsx", "--format", "csv").out.splitlines()
+    assert [line.split(",")[0] for line in lines[1:4]] == ["'=1+1", "'@Home", "'+SUM(A1)"]
+
+    assert cli("fill", "exalted-character", "odd.csv", "-o", "a/b/each").status == 0
+    files = [path for path in tmp_path.rglob("*.xlsx") if path.name != "odd.xlsx"]
+    assert {path.parent for path in files} == {tmp_path / "a/b/each"}
+    assert sorted(shown(cli, path)[0][0] for path in files) == sorted(names)
+
+
+def test_file_names_are_safe_on_every_system():
+    names = ["CON", "nul.x", "a:b\\c", "..", "", "~$x", "A (2)", "A", "a", "é" * 300]
+    assert [name.removesuffix(".xlsx") for name in file_names(names)] == [
+        *("_CON", "_nul.x", "a b c", "Character", "Character (2)", "x", "A (2)", "A", "a (3)"),
+        "é" * 60,
+    ]
+
+
+def test_nothing_is_overwritten_without_force(cli, tmp_path):
+    (tmp_path / "mine.xlsx").write_text("precious")
+    source = EXAMPLES / "exalted-cast.csv"
+    for command in (("new", "exalted-roster"), ("fill", "exalted-roster", source)):
+        status, _, err = cli(*command, "-o", "mine.xlsx")
+        assert (status, (tmp_path / "mine.xlsx").read_text()) == (
+            1,
+            "precious",
+        ) and "--force" in err
+    assert cli("fill", "exalted-roster", source, "-o", "mine.xlsx", "--force").status == 0
+    assert (
+        "one of the sources"
+        in cli("fill", "exalted-roster", "mine.xlsx", "-o", "mine.xlsx", "--force").err
+    )
+
+
+def test_a_fill_reports_its_progress(tmp_path):
+    calls = []
+    source = EXAMPLES / "starwars-cast.csv"
+    fill("starwars-roster", source, tmp_path / "a.xlsx", progress=lambda *at: calls.append(at))
+    assert calls == [(done, 6) for done in range(1, 7)]

@@ -1,0 +1,148 @@
+"""Characters from JSON, in the shapes that people and programs write it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import accumulate, zip_longest
+from typing import Any
+
+from xl_defense.errors import FileError
+from xl_defense.files.xml import MAX_DEPTH, too_deep
+from xl_defense.formulas.cells import Cell
+from xl_defense.formulas.columns import NAME
+from xl_defense.importers.cast import Cast
+from xl_defense.importers.games import GAMES, Game
+from xl_defense.importers.table import (
+    Table,
+    has_header,
+    known_columns,
+    no_header,
+    read_table,
+    refuse_other_game,
+)
+
+_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|([\[\]{}])')
+_SPACE = re.compile(r"\s*")
+_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]])')
+
+
+class Pairs(list[tuple[str, Any]]):
+    """A JSON object. A dict would silently drop a key that is given twice."""
+
+
+def looks_like_json(text: str) -> bool:
+    return bool(_START.match(text))
+
+
+def read_json(text: str, place: str, game: Game, cast: Cast) -> None:
+    records = _records(_parse(text, place), game)
+    if records and all(type(record) is list for record in records):
+        read_table([list(map(_cell, record)) for record in records], place, game, cast)
+        return
+    by_header: list[dict[tuple[str, int], Cell]] = []
+    for number, record in enumerate(records, 1):
+        if not isinstance(record, Pairs):
+            raise FileError(place, f"entry {number} is not a character. Write each in {{ }}.")
+        cells: dict[tuple[str, int], Cell] = {}
+        for header, cell in _flattened(record, game):
+            cells[
+                header, sum(seen == header for seen, _ in cells) if (header, 0) in cells else 0
+            ] = cell
+        by_header.append(cells)
+    columns = list({column: None for cells in by_header for column in cells})
+    headers = [header for header, _ in columns]
+    refuse_other_game([headers], place, game)
+    if records and not has_header([headers], game):
+        raise no_header(place, game)
+    table = Table(headers, place, game, cast)
+    for number, cells in enumerate(by_header, 1):
+        if cells:
+            table.add([cells.get(column) for column in columns], f"{place}, entry {number}")
+    table.finish()
+
+
+def _parse(text: str, place: str) -> Any:
+    brackets = (found[1] for found in _BRACKET.finditer(text) if found[1])
+    if any(depth > MAX_DEPTH for depth in accumulate(1 if b in "[{" else -1 for b in brackets)):
+        raise too_deep(place)
+    decoder = json.JSONDecoder(object_pairs_hook=Pairs, parse_constant=str, strict=False)
+    values, at = [], 0
+    try:
+        # One value, or one on each line.
+        while (space := _SPACE.match(text, at)) and space.end() < len(text):
+            value, at = decoder.raw_decode(text, space.end())
+            values.append(value)
+    except ValueError as error:
+        raise FileError(place, f"it is not valid JSON ({error}). Mend it there.") from None
+    return values[0] if len(values) == 1 else values
+
+
+def _records(value: Any, game: Game) -> list[Any]:
+    if not isinstance(value, Pairs):
+        return value if isinstance(value, list) else [value]
+    fields = dict(value)
+    if type(fields.get("columns")) is list and type(fields.get("data")) is list:
+        return [fields["columns"], *fields["data"]]
+    known = max(known_columns(fields, each) for each in GAMES)
+    if known > 1 and all(
+        isinstance(part, list) for part in fields.values()
+    ):  # a list for each column
+        columns = [
+            [v for _, v in part] if isinstance(part, Pairs) else part for part in fields.values()
+        ]
+        return [list(fields), *map(list, zip_longest(*columns))]
+    if known > 1:
+        return [value]
+    lists = [
+        part
+        for _, part in value
+        if type(part) is list and any(_is_character(r, game) for r in part)
+    ]
+    if lists:
+        return [record for part in lists for record in part]
+    inner = [(key, part) for key, part in value if isinstance(part, Pairs)]
+    if known or not inner:
+        return [value]
+    # An object for each character under its name, perhaps inside one more wrapper.
+    return [
+        record
+        for key, part in inner
+        for record in (
+            [_named(key, part, game)] if _is_character(part, game) else _records(part, game)
+        )
+    ]
+
+
+def _is_character(record: Any, game: Game) -> bool:
+    if not isinstance(record, Pairs):
+        return False
+    return bool(known_columns((key for key, _ in record), game))
+
+
+def _named(name: str, record: Pairs, game: Game) -> Pairs:
+    has_name = any(game.columns.find(key) is NAME for key, _ in record)
+    return record if has_name else Pairs([(NAME.title, name), *record])
+
+
+def _flattened(record: Pairs, game: Game, parent: str = "") -> Iterator[tuple[str, Cell]]:
+    for key, value in record:
+        if isinstance(value, Pairs):
+            yield from _flattened(value, game, key)
+        elif not parent:
+            yield key, _cell(value)
+        else:
+            # {"weapon": {"defense": 2}} is Weapon Defense, and {"abilities": {"dodge": 3}} is
+            # Dodge. But a weapon's name or type is not the character's.
+            joined, alone = f"{parent} {key}", game.columns.find(key)
+            stands_alone = alone and alone.title not in (NAME.title, "Type", "Kind")
+            yield key if stands_alone and not game.columns.find(joined) else joined, _cell(value)
+
+
+def _cell(value: Any) -> Cell:
+    if isinstance(value, Pairs):
+        return ", ".join(f"{key}: {_cell(part)}" for key, part in value)
+    if isinstance(value, list):
+        return "; ".join(str(_cell(part)) for part in value)
+    return value
