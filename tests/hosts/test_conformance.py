@@ -40,8 +40,10 @@ def test_xlwings_call_path(as_ranges):
 
 
 def test_xlwings_lite_call_path():
-    results = hosts.through_lite(CASES)["results"]
-    assert disagreements(results, EXPECTED[: len(CASES)]) == []
+    # Excel itself refuses a call to a plug-in that lacks a required argument.
+    cases = [case for case in CASES if len(case.arguments) >= FORMULAS[case.name].required]
+    results = hosts.through_lite(cases)["results"]
+    assert disagreements(results, [(case.expected, case.formula()) for case in cases]) == []
 
 
 def test_libreoffice(calc, tmp_path):

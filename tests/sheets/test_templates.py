@@ -13,33 +13,31 @@ from xl_defense.hosts.headless.tokens import tokenize
 from xl_defense.sheets.file_names import file_names
 from xl_defense.sheets.templates import TEMPLATES
 
-IN_EXCEL_2016 = set(
-    [
-        "AND",
-        "COUNT",
-        "COUNTA",
-        "COUNTIF",
-        "IF",
-        "IFERROR",
-        "INDEX",
-        "ISERROR",
-        "ISNA",
-        "ISNUMBER",
-        "ISTEXT",
-        "MATCH",
-        "MAX",
-        "MIN",
-        "N",
-        "NOT",
-        "OR",
-        "ROW",
-        "ROWS",
-        "SUBSTITUTE",
-        "SUMPRODUCT",
-        "VALUE",
-        "VLOOKUP",
-    ]
-)
+IN_EXCEL_2016 = {
+    "AND",
+    "COUNT",
+    "COUNTA",
+    "COUNTIF",
+    "IF",
+    "IFERROR",
+    "INDEX",
+    "ISERROR",
+    "ISNA",
+    "ISNUMBER",
+    "ISTEXT",
+    "MATCH",
+    "MAX",
+    "MIN",
+    "N",
+    "NOT",
+    "OR",
+    "ROW",
+    "ROWS",
+    "SUBSTITUTE",
+    "SUMPRODUCT",
+    "VALUE",
+    "VLOOKUP",
+}
 
 
 def test_the_command_offers_every_template():
@@ -57,7 +55,7 @@ def test_a_blank_template_is_sound(cli, tmp_path, template):
     assert "#NAME?" in [cell.value for cell in book["Help"]["A"]]
     assert book.worksheets[0].freeze_panes
     formulas = [c.value for sheet in book for row in sheet for c in row if c.data_type == "f"]
-    for formula in (getattr(formula, "text", formula) for formula in formulas):
+    for formula in formulas:
         tokens = tokenize(formula)
         assert {t.value for t in tokens if t.kind == "function"} <= IN_EXCEL_2016 | set(FORMULAS)
         assert len(formula) < 8192 and all(len(t.value) <= 255 for t in tokens)

@@ -85,14 +85,11 @@ def _records(value: Any, game: Game) -> list[Any]:
     fields = dict(value)
     if type(fields.get("columns")) is list and type(fields.get("data")) is list:
         return [fields["columns"], *fields["data"]]
-    known = max(known_columns(fields, each) for each in GAMES)
-    if known > 1 and all(
-        isinstance(part, list) for part in fields.values()
-    ):  # a list for each column
-        columns = [
-            [v for _, v in part] if isinstance(part, Pairs) else part for part in fields.values()
-        ]
+    if all(isinstance(part, list) for part in fields.values()) and _is_by_column(fields):
+        columns = [[v for _, v in p] if isinstance(p, Pairs) else p for p in fields.values()]
         return [list(fields), *map(list, zip_longest(*columns))]
+    plain = [key for key, part in value if not isinstance(part, list)]
+    known = max(known_columns(plain, each) for each in GAMES)
     if known > 1:
         return [value]
     lists = [
@@ -115,10 +112,14 @@ def _records(value: Any, game: Game) -> list[Any]:
     ]
 
 
+def _is_by_column(fields: dict[str, Any]) -> bool:
+    return any(known_columns(fields, game) > 1 for game in GAMES)
+
+
 def _is_character(record: Any, game: Game) -> bool:
     if not isinstance(record, Pairs):
         return False
-    return bool(known_columns((key for key, _ in record), game))
+    return bool(known_columns((key for key, part in record if not isinstance(part, list)), game))
 
 
 def _named(name: str, record: Pairs, game: Game) -> Pairs:

@@ -26,7 +26,7 @@ from xl_defense.recalc.workbook import Workbook
 
 _MAX_CELLS = 30_000_000  # the reader holds a sheet as one block, blanks and all
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
-_ODS_ERROR = re.compile(rb'office:string-value=""(?=[^<>]*value-type="error")')
+_ODS_ERROR = re.compile(rb'office:string-value="" calcext:value-type="error"')
 
 
 def read_spreadsheet(data: bytes, place: str, game: Game, cast: Cast) -> None:
@@ -115,7 +115,7 @@ def _ods(package: Package) -> Iterator[tuple[str, Rows]]:
         raise encrypted(package.place)
     content = package.read("content.xml")
     xml.check(content, package.place)
-    # Without its empty value, an error cell is read by its text.
+    # Without its empty value and its mark, an error cell is read by its text.
     parts = {name: package.read(name) for name in ("mimetype", manifest)}
     parts["content.xml"] = _ODS_ERROR.sub(b"", content)
     return _by_calamine(zipped(parts, zipfile.ZIP_STORED), package.place)

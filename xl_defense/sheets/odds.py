@@ -6,10 +6,10 @@ from openpyxl import Workbook
 from openpyxl.formatting.rule import ColorScale, FormatObject, Rule
 from openpyxl.styles import Color
 from openpyxl.utils import get_column_letter
-from openpyxl.worksheet.formula import ArrayFormula
 
 from xl_defense.exalted import attacks
 from xl_defense.exalted.rulings import RULINGS
+from xl_defense.hosts.headless.addresses import Area
 from xl_defense.recalc.made import HOUSE_RULES
 from xl_defense.sheets import look
 from xl_defense.sheets.page import Page
@@ -28,8 +28,6 @@ def add_odds(book: Workbook) -> None:
         page.text(f"{get_column_letter(column)}2", dv, look.INPUT_HEADER)
     for row, pool in enumerate(_POOLS, _TOP):
         page.text(f"A{row}", pool, look.INPUT_HEADER)
-        for column in range(2, len(_DVS) + 2):
-            page.text(f"{get_column_letter(column)}{row}", None, look.CHANCE)
     page.validate(f"A{_TOP}:A{bottom}", attacks.DICE)
     page.validate(f"B2:{last}2", attacks.DV)
 
@@ -38,13 +36,15 @@ def add_odds(book: Workbook) -> None:
     fields = {f.name.title(): f for name, f in attacks.ODDS_OPTIONS.items() if name not in RULINGS}
     options = page.at(page.inputs(_TOP, labels + values, fields, {}))
 
-    # One call fills the grid. As a classic array formula it works in Excel 2016 and in Calc.
-    grid = f"B{_TOP}:{last}{bottom}"
-    call = f"=EXALTED_HIT_CHANCE($A${_TOP}:$A${bottom},$B$2:${last}$2,{options},{HOUSE_RULES})"
-    page.sheet[f"B{_TOP}"] = ArrayFormula(grid, call)
+    # A call in each cell, because without the add-in Calc shows no stored values for an array.
+    grid = Area(_TOP, 2, bottom, len(_DVS) + 1)
+    for row, column in grid.cells():
+        letter = get_column_letter(column)
+        call = f"EXALTED_HIT_CHANCE($A{row},{letter}$2,{options},{HOUSE_RULES})"
+        page.formula(f"{letter}{row}", call, look.CHANCE)
     scale = ColorScale(
         [FormatObject("num", at) for at in _COLORS], [Color(rgb) for rgb in _COLORS.values()]
     )
-    page.sheet.conditional_formatting.add(grid, Rule("colorScale", colorScale=scale))
+    page.sheet.conditional_formatting.add(str(grid), Rule("colorScale", colorScale=scale))
     page.sheet.freeze_panes = f"B{_TOP}"
     page.on_one_page(f"A1:{values}{bottom}")

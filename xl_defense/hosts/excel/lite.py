@@ -10,21 +10,29 @@ import xlwings
 
 from xl_defense.formulas import FORMULAS
 from xl_defense.formulas.declaration import Formula
-from xl_defense.hosts.excel.functions import classic_function, registered
+from xl_defense.hosts.excel.functions import registered
 from xl_defense.hosts.parameters import Parameter, parameters_of
 
 
 def _function(formula: Formula) -> Callable[..., Any]:
-    if not formula.rest:
-        return classic_function(xlwings, formula)
-    # Here a blank cell looks like an omitted argument, so only a repeated parameter can tell
-    # where the options end. xlwings allows no optional parameter before it.
-    required = parameters_of(formula)[: formula.required]
-    optional = [field.keyword for field in formula.parameters[formula.required :]]
-    rest = Parameter("_then_".join([*optional, formula.rest.keyword]), formula.rest.help)
-    signature = [Signed(parameter.name, Signed.POSITIONAL_OR_KEYWORD) for parameter in required]
-    signature.append(Signed(rest.name, Signed.VAR_POSITIONAL))
-    return registered(xlwings, formula, [*required, rest], signature)
+    # Here a blank cell looks like an omitted argument. So a required parameter has no default,
+    # and options are a repeated one, before which xlwings allows no optional parameter.
+    parameters = parameters_of(formula)[: formula.required if formula.rest else None]
+    signature = [
+        Signed(
+            name,
+            Signed.POSITIONAL_OR_KEYWORD,
+            default=Signed.empty if n < formula.required else None,
+        )
+        for n, (name, _) in enumerate(parameters)
+    ]
+    if formula.rest:
+        optional = [field.keyword for field in formula.parameters[formula.required :]]
+        parameters.append(
+            Parameter("_then_".join([*optional, formula.rest.keyword]), formula.rest.help)
+        )
+        signature.append(Signed(parameters[-1].name, Signed.VAR_POSITIONAL))
+    return registered(xlwings, formula, parameters, signature)
 
 
 globals().update({name: _function(formula) for name, formula in FORMULAS.items()})
