@@ -50,6 +50,12 @@ def parser() -> argparse.ArgumentParser:
     recalc.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="workbooks or folders")
     recalc.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="write copies here")
     recalc.add_argument("--check", action="store_true", help="write nothing; exit 1 if stale")
+    recalc.add_argument("--repair", action="store_true", help="make calls work on any computer")
+    recalc.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="change a house rule"
+    )
+    recalc.add_argument("--report", type=Path, metavar="FILE", help="save changes as .csv or .json")
+    recalc.add_argument("--jobs", type=int, metavar="N", help="workbooks to do at once")
 
     show = command("show", "show:run", "Print the defenses in a workbook made from a template.")
     show.add_argument("workbook", type=Path, metavar="WORKBOOK")

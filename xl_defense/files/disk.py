@@ -113,8 +113,15 @@ def files_under(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
     return sorted(found)
 
 
+def is_lock_file(path: Path) -> bool:
+    return path.name.startswith(("~$", ".~lock."))
+
+
 def _is_hidden(path: Path) -> bool:
-    if path.name.startswith((".", "~$")) or path.name == "__MACOSX":
+    if is_lock_file(path) or path.name.startswith(".") or path.name == "__MACOSX":
         return True
-    attributes = getattr(path.lstat(), "st_file_attributes", 0)
+    try:
+        attributes = getattr(path.lstat(), "st_file_attributes", 0)
+    except OSError:
+        return False  # reading it will name the cause
     return bool(attributes & stat.FILE_ATTRIBUTE_HIDDEN)

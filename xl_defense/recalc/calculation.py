@@ -89,4 +89,4 @@ class Calculation:
             sheet.part: sheet.edited(edits[sheet] + sheet.edits_for(members[sheet]))
             for sheet in edits
         }
-        return self.book.package.replaced(parts) if parts else self.book.data
+        return self.book.written(parts)

@@ -73,8 +73,8 @@ class Outcome:
 
     def differences(self) -> Iterator[tuple[Position, Cell, Cell]]:
         for position, old, new in self.values():
-            if not same(old, new) and (self.had_value or new is not None):
-                yield position, old if self.had_value else None, new
+            if not same(old, new):
+                yield position, old, new
 
     def edit(self) -> Edit:
         if self.area and self.area != self.cell.area:

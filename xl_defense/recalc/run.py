@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 import stat
+from collections.abc import Mapping
 from pathlib import Path
 
 from xl_defense.errors import FileError
 from xl_defense.files import disk
 from xl_defense.recalc.calculation import Calculation, reading
+from xl_defense.recalc.house_rules import checked, set_house_rules
+from xl_defense.recalc.repair import repair_calls
 from xl_defense.recalc.report import Change, Locator, Recalculated, Remark, plain
 from xl_defense.recalc.workbook import Workbook
 
@@ -18,20 +21,28 @@ def recalculate(
     *,
     output: str | os.PathLike[str] | None = None,
     check: bool = False,
+    repair: bool = False,
+    house_rules: Mapping[str, str | bool | None] | None = None,
 ) -> Recalculated:
     """Stores fresh values in an .xlsx or .xlsm, or in a copy at `output`.
 
+    `house_rules` changes those rulings first, and `repair` gives our functions their plain names.
     With `check`, nothing is written. A file that cannot be done raises `FileError`, and is left
     as it was.
     """
-    source = Path(path)
+    rules, source = checked(house_rules or {}), Path(path)
     original = disk.read_bytes(source, disk.MAX_WORKBOOK_BYTES)
     report = Recalculated(str(source))
     with reading(source):
-        calculation = Calculation(Workbook(original, source))
+        book = Workbook(original, source)
+        if rules:
+            set_house_rules(book, rules, report)
+        if repair:
+            report.repaired = repair_calls(book)
+        calculation = Calculation(book, inputs_changed=bool(report.changes))
         _describe(calculation, report)
         updated = original if check else calculation.written()
-    report.stale = calculation.is_stale
+    report.stale = calculation.is_stale or bool(book.changed)
     if not check:
         _write(source, original, updated, Path(output) if output else source)
     return report

@@ -14,8 +14,6 @@ from xl_defense.recalc.canonical import canonical
 from xl_defense.recalc.sheet import Sheet
 from xl_defense.recalc.stored import unescaped
 
-SUFFIXES = (".xlsx", ".xlsm")
-
 
 def relationship_id(element: xml.Element) -> str:
     return next((str(v) for name, v in element.attrib.items() if str(name).endswith("}id")), "")
@@ -35,6 +33,7 @@ class Workbook:
         self.root = root
         self.relationships = self.package.relationships(self.part)
         self.sheets: dict[str, Sheet] = {}
+        self.changed: dict[str, bytes | None] = {}  # by part; None drops it
         self.scope = Scope([])
         self._read_sheets()
 
@@ -93,5 +92,17 @@ class Workbook:
     def _string(self, index: int) -> str:
         return self._strings[index]
 
-    def with_parts(self, parts: Mapping[str, bytes | None]) -> Workbook:
-        return Workbook(self.package.replaced(parts), self.place) if parts else self
+    def read(self, part: str) -> bytes:
+        sheets = (sheet.xml for sheet in self.sheets.values() if sheet.part == part)
+        return self.changed.get(part) or next(sheets, None) or self.package.read(part)
+
+    def replace(self, part: str, data: bytes | None) -> None:
+        """Changes a part in memory."""
+        self.changed[part] = data
+        for name, sheet in self.sheets.items():
+            if sheet.part == part and data:
+                self.sheets[name] = Sheet(name, part, data, self._string)
+
+    def written(self, parts: Mapping[str, bytes]) -> bytes:
+        changed = {**self.changed, **parts}
+        return self.package.replaced(changed) if changed else self.data

@@ -48,8 +48,8 @@ class Scope:
                 return sheet
         raise Gap(f"there is no sheet {name}")
 
-    def range_named(self, name: str) -> tuple[str, Area] | None:
-        tokens = tokenize(self.names.get(("", name.upper()), ""))
+    def range_named(self, name: str, sheet: str = "") -> tuple[str, Area] | None:
+        tokens = tokenize(self.names.get((sheet, name.upper()), ""))
         area = Area.parse(tokens[0].value) if len(tokens) == 1 else None
         try:
             return (self.sheet_named(tokens[0].sheet), area) if area else None

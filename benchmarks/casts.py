@@ -1,0 +1,48 @@
+"""Seeded rosters to measure with. Nearly every row differs, so no cache can flatter a result."""
+
+import csv
+import random
+import re
+import zipfile
+
+from xl_defense import fill
+
+TYPES = ("Solar", "Terrestrial", "Lunar", "Sidereal", "Abyssal", "Mortal")
+RANGES = {
+    "Essence": (1, 6),
+    "Dexterity": (1, 5),
+    "Dodge": (0, 5),
+    "Melee": (0, 5),
+    "Martial Arts": (0, 5),
+    "Dodge Specialty": (0, 2),
+    "Parry Specialty": (0, 3),
+    "Weapon Defense": (-2, 4),
+    "Mobility": (0, 3),
+    "Wounds": (0, 2),
+}
+
+
+def write_cast(path, count):
+    rng = random.Random(count)
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["Name", "Type", "Shield", *RANGES])
+        for number in range(count):
+            words = f"NPC {number}", rng.choice(TYPES), rng.choice(("", "", "target", "tower"))
+            writer.writerow([*words, *(rng.randint(*span) for span in RANGES.values())])
+    return path
+
+
+def stale_roster(folder, count):
+    """A filled roster in which every stored DV is wrong, so that all must be written."""
+    source = write_cast(folder / f"{count}.csv", count)
+    (fresh,) = fill("exalted-roster", source, folder / f"fresh-{count}.xlsx").files
+    stale = folder / f"stale-{count}.xlsx"
+    with zipfile.ZipFile(fresh) as old, zipfile.ZipFile(stale, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            data = old.read(name)
+            if name.endswith("sheet1.xml"):
+                data, made_stale = re.subn(rb"</f><v>\d+</v>", b"</f><v>99</v>", data)
+                assert made_stale == 3 * count
+            new.writestr(name, data)
+    return stale

@@ -1,0 +1,91 @@
+"""Recalculates files and folders in parallel. One that fails does not stop the rest."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from xl_defense.errors import FileError
+from xl_defense.files import disk
+from xl_defense.recalc.pool import Lost, run_all
+from xl_defense.recalc.report import Recalculated
+from xl_defense.recalc.run import recalculate
+
+# The last three cannot be done, but to pass over them without a word would hide stale values.
+_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+
+
+class Job(NamedTuple):
+    source: Path
+    target: Path | None
+    refusal: str = ""
+
+
+def plan(paths: Sequence[Path], output: Path | None) -> list[Job]:
+    """Each workbook once, however many paths lead to it. Copies keep their subfolders."""
+    jobs: dict[str, Job] = {}
+    for path in paths:
+        if not os.path.isdir(path):
+            found = [] if disk.is_lock_file(path) else [Job(path, output and output / path.name)]
+        else:
+            files = [
+                f for f in disk.files_under(path, _SUFFIXES) if not _is_a_copy(f, path, output)
+            ]
+            found = [Job(file, output and output / file.relative_to(path)) for file in files]
+            found = found or [Job(path, None, "this folder has no workbooks. Check the name.")]
+        for job in found:
+            jobs.setdefault(os.path.realpath(job.source), job)
+    claimed = {os.path.normcase(real): job for real, job in jobs.items()}
+    return [_unless_claimed(job, claimed) for job in jobs.values()]
+
+
+def _is_a_copy(file: Path, folder: Path, output: Path | None) -> bool:
+    if output is None:
+        return False
+    file, folder, output = (Path(os.path.realpath(path)) for path in (file, folder, output))
+    return output in file.parents and folder in output.parents
+
+
+def _unless_claimed(job: Job, claimed: dict[str, Job]) -> Job:
+    owner = claimed.setdefault(os.path.normcase(os.path.realpath(job.target or job.source)), job)
+    if owner is job:
+        return job
+    return job._replace(refusal=f"{job.target} is taken by {owner.source}. Do this file apart.")
+
+
+def run_jobs(
+    jobs: Sequence[Job],
+    *,
+    check: bool,
+    repair: bool,
+    house_rules: Mapping[str, str | None],
+    workers: int | None,
+) -> Iterator[Recalculated | FileError]:
+    work = partial(_run, check=check, repair=repair, house_rules=house_rules)
+    for job, result in zip(jobs, run_all(work, jobs, workers or _processors()), strict=True):
+        if isinstance(result, Lost):
+            yield FileError(job.source, f"{result.why}. Recalculate it in a spreadsheet program.")
+        else:
+            yield result
+
+
+def _processors() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _run(
+    job: Job, *, check: bool, repair: bool, house_rules: Mapping[str, str | None]
+) -> Recalculated | FileError:
+    if job.refusal:
+        return FileError(job.source, job.refusal)
+    try:
+        return recalculate(
+            job.source, output=job.target, check=check, repair=repair, house_rules=house_rules
+        )
+    except FileError as error:
+        return error
+    except Exception as error:  # a bug of ours must not stop the other files
+        return FileError(job.source, f"xl-defense failed on it ({error!r}). Please report this.")

@@ -1,0 +1,111 @@
+"""Runs jobs in worker processes, so that a crash or a runaway costs one file and not the run."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import multiprocessing
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from multiprocessing.connection import wait
+from typing import Any, Generic, NamedTuple, TypeVar
+
+Job = TypeVar("Job")
+
+MAX_SECONDS = 600
+MAX_MEMORY_GIB: float = 4
+
+_SECONDS_BETWEEN_CHECKS = 0.2
+
+
+class Lost(NamedTuple):
+    """A job whose worker died, or was stopped."""
+
+    why: str
+
+
+def run_all(work: Callable[[Job], Any], jobs: Sequence[Job], workers: int) -> Iterator[Any]:
+    """Each job's result, or `Lost`, in the order of the jobs."""
+    waiting = list(enumerate(jobs))[::-1]
+    pool: list[_Worker[Job]] = []
+    done: dict[int, Any] = {}
+    try:
+        for wanted in range(len(jobs)):
+            while wanted not in done:
+                pool = [worker for worker in pool if not worker.pipe.closed]
+                while waiting and len(pool) < min(workers, len(jobs)):
+                    pool.append(_Worker(work))
+                for worker in pool:
+                    if waiting and worker.number is None:
+                        worker.start(*waiting.pop())
+                busy = {worker.number: worker for worker in pool if worker.number is not None}
+                wait([worker.pipe for worker in busy.values()], _SECONDS_BETWEEN_CHECKS)
+                done.update(
+                    (n, result) for n, w in busy.items() if (result := w.result()) is not None
+                )
+            yield done.pop(wanted)
+    finally:
+        for worker in pool:
+            worker.stop()
+
+
+class _Worker(Generic[Job]):
+    def __init__(self, work: Callable[[Job], Any]) -> None:
+        # Forking saves importing everything again, and is safe on Linux only.
+        context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        self.pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(work, theirs, self.pipe), daemon=True)
+        self._process.start()
+        theirs.close()
+        self.number: int | None = None
+        self._started = 0.0
+
+    def start(self, number: int, job: Job) -> None:
+        self.number, self._started = number, time.monotonic()
+        with contextlib.suppress(OSError):  # `result` will find that it has died
+            self.pipe.send(job)
+
+    def result(self) -> Any:
+        """None while the job is still running."""
+        try:
+            result = self.pipe.recv() if self.pipe.poll() else self._overrun()
+        except (EOFError, OSError):
+            result = Lost("the calculation crashed")
+        if isinstance(result, Lost):
+            self.stop()
+        if result is not None:
+            self.number = None
+        return result
+
+    def _overrun(self) -> Lost | None:
+        seconds = time.monotonic() - self._started
+        if seconds > MAX_SECONDS:
+            return Lost(f"it took more than the limit of {MAX_SECONDS:g} seconds")
+        if seconds >= _SECONDS_BETWEEN_CHECKS:
+            import psutil
+
+            with contextlib.suppress(psutil.Error):
+                if psutil.Process(self._process.pid).memory_info().rss > MAX_MEMORY_GIB * 2**30:
+                    return Lost(
+                        f"it needed more than the limit of {MAX_MEMORY_GIB:g} GiB of memory"
+                    )
+        return None
+
+    def stop(self) -> None:
+        self.pipe.close()
+        self._process.kill()
+        self._process.join()
+
+
+def _serve(work: Callable[[Any], Any], pipe: Any, parents_end: Any) -> None:
+    parents_end.close()  # or a killed parent would go unnoticed
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl+C
+    # A workbook is a great many objects that all live to its end, so collecting earlier is waste.
+    gc.freeze()
+    gc.disable()
+    with contextlib.suppress(EOFError, OSError):
+        while True:
+            pipe.send(work(pipe.recv()))
+            gc.collect()
