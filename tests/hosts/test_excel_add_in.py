@@ -149,7 +149,7 @@ def test_install_doctor_upgrade_and_uninstall(cli, windows):
 
 def test_doctor_sees_an_add_in_built_from_other_declarations(cli, windows, monkeypatch):
     cli("install", "excel")
-    monkeypatch.delitem(FORMULAS, "SW_WILL")
+    monkeypatch.setattr(vba_source, "FORMULAS", {"SW_WILL": FORMULAS["SW_WILL"]})
     assert "from another xl-defense" in cli("doctor").out
 
 

@@ -14,6 +14,7 @@ OK, FAILED = 0, 1
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _SECONDS_BETWEEN_LOG_LINES = 2
+_MANY = 1_000  # after this many there is still a wait, so the last step is always shown
 
 
 def shown(value: object) -> str:
@@ -105,7 +106,7 @@ def _throttled(show: Callable[[int, int], None], seconds: float) -> Callable[[in
 
     def update(done: int, total: int) -> None:
         nonlocal last
-        if time.monotonic() - last >= seconds or (done == total and total >= 1000):
+        if (total > 1 and time.monotonic() - last >= seconds) or done == total >= _MANY:
             last = time.monotonic()
             show(done, total)
 

@@ -20,6 +20,10 @@ NOT_AVAILABLE = "#N/A"
 ERROR_CODES = (VALUE, NOT_AVAILABLE, "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!")
 
 
+class ConstantRows(Rows):
+    """A range that its host passes again and again, and never changes."""
+
+
 @dataclass(frozen=True)
 class CellError:
     """A spreadsheet error value. It has a reason where one of our functions made it."""

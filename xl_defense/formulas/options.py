@@ -12,6 +12,7 @@ from xl_defense.formulas.cells import (
     Argument,
     Cell,
     CellError,
+    ConstantRows,
     Rows,
     flat,
     is_blank,
@@ -52,11 +53,20 @@ class OptionNames:
                 others = sorted(names - {option.name})
                 self.entries += [(name, option) for name in (option.name, *others)]
         self._vocabulary = Vocabulary(self.entries)
+        self._last: tuple[Rows, Given] = ([], [])
 
     def find(self, cell: Cell) -> Option | None:
         return self._vocabulary.get(cell) if isinstance(cell, str) else None
 
     def read(self, arguments: Sequence[Argument]) -> Given:
+        if len(arguments) != 1 or not isinstance(arguments[0], ConstantRows):
+            return self._read(arguments)
+        # Every row of a roster passes the same house rules.
+        if self._last[0] is not arguments[0]:
+            self._last = arguments[0], self._read(arguments)
+        return self._last[1]
+
+    def _read(self, arguments: Sequence[Argument]) -> Given:
         given = []
         for name, cell in self._pairs([unwrapped(argument) for argument in arguments]):
             option = self.find(name)

@@ -12,7 +12,7 @@ import formualizer
 
 from xl_defense.errors import XlDefenseError
 from xl_defense.formulas import FORMULAS
-from xl_defense.formulas.cells import Argument, Cell, CellError, Rows, flat, rows_of
+from xl_defense.formulas.cells import Argument, Cell, CellError, ConstantRows, Rows, flat, rows_of
 from xl_defense.formulas.declaration import Formula
 from xl_defense.hosts.headless.addresses import Address, Area, a1, quoted, unquoted
 
@@ -119,7 +119,9 @@ class Engine:
         self.refusals: dict[Address, list[CellError]] = {}
         self._fault: Exception | None = None
         book.set_temporal_egress("serial")
-        self._constants = {handle: self.rows(*at) for at, handle in constants.handles.items()}
+        self._constants = {
+            handle: ConstantRows(self.rows(*at)) for at, handle in constants.handles.items()
+        }
         book.register_function(FIT, _fit)
         for name, formula in FORMULAS.items():
             book.register_function(name, partial(self._call, formula))

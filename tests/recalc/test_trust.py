@@ -1,0 +1,132 @@
+"""A cell that cannot be computed keeps its value, and what is computed matches LibreOffice."""
+
+from datetime import datetime
+
+import pytest
+import xlsxwriter
+from openpyxl.utils.datetime import to_excel
+
+from tests.support.workbooks import patch, stored
+from xl_defense import recalculate
+
+FRESH = '=EXALTED_DV("dodge",4,4)'
+
+
+def workbook(path, *formulas, names=()):
+    """Down column A, each formula with the stored value 77."""
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet("S")
+        for row, formula in enumerate(formulas):
+            sheet.write_formula(row, 0, formula, None, 77)
+        sheet.write_column("D1", [1, 2, "text"])
+        for name in names:
+            book.define_name(*name)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("formula", "reason"),
+    [
+        ("=OTHER_ADD_IN(1)", "OTHER_ADD_IN is not known"),
+        ("=IFERROR(_xll.ROLL(6),0)", "ROLL is not known"),
+        ('=IFERROR(__xludf.DUMMYFUNCTION("QUERY(B:B)"),3)', "DUMMYFUNCTION"),
+        ('=EXALTED_DVV("dodge",4,4)', "is it EXALTED_DV?"),
+        ("=[2]Sheet1!A1", "another workbook"),
+        ("=IFERROR(Missing,0)", "Missing is not defined"),
+        ("=SUM(S:T!B1)", "several sheets"),
+        ("=Gone!A1", "no sheet Gone"),
+        ("=A1+1", "circular"),
+        ("=SUM(1,", "cannot be read"),
+        ('=CELL("filename")', "spreadsheet program"),
+        ("=D1:D2*2", "spill"),
+        ('=""&1/3', "differently"),
+        ("=D3+1", "no error in the workbook explains"),
+        ('=EXALTED_DV("dodge",4,4,1,"Solar","stunt successes",RANDBETWEEN(0,2))', "every time"),
+    ],
+)
+def test_it_and_its_dependents_keep_their_values(tmp_path, formula, reason):
+    dependents = ("=IFERROR(A1,0)", '=EXALTED_DV("dodge",4,Second)', '=INDIRECT("A"&1)')
+    path = workbook(tmp_path / "a.xlsx", formula, *dependents, FRESH, names=[("Second", "=S!$A$2")])
+    report = recalculate(path)
+    assert stored(path, "A1:A5") == [77, 77, 77, 77, 4]
+    kept = {cell.cell: cell.reason for cell in report.kept}
+    assert set(kept) == {"A1", "A2", "A3", "A4"} and reason in kept["A1"]
+    assert report.errors == [] and not recalculate(path).stale
+
+
+def test_a_die_roll_stays_and_what_reads_it_is_computed(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", "=RANDBETWEEN(1,10)", "=A1+1", "=TODAY()")
+    assert [cell.cell for cell in recalculate(path).kept] == ["A1", "A3"]
+    assert stored(path, "A1:A3") == [77, 78, 77]
+
+
+def test_errors_that_the_workbook_explains_are_written_and_reported_once(tmp_path):
+    formulas = ('=EXALTED_DV("dodge",D3,4)', "=MAX(A1,1)", "=1/(D1-1)", FRESH, "=MATCH(A4,D1:D2,0)")
+    path = workbook(tmp_path / "a.xlsx", *formulas, "=IFERROR(A1,-1)")
+    report = recalculate(path)
+    assert stored(path, "A1:A6") == ["#VALUE!", "#VALUE!", "#DIV/0!", 4, "#N/A", -1]
+    assert [error.cell for error in report.errors] == ["A1", "A3", "A5"]
+    assert report.errors[0].reason.startswith('Dexterity: "text"') and report.kept == []
+
+
+def test_an_error_typed_into_a_cell_is_passed_on(tmp_path):
+    path = workbook(
+        tmp_path / "a.xlsx", '=EXALTED_DV("dodge",4,4,1,"Solar",{"other";"action"},$D$1:$D$2)'
+    )
+    patch(path, '"D1"><v>1</v>', '"D1" t="e"><v>#REF!</v>')
+    recalculate(path)
+    assert stored(path, "A1") == "#REF!"
+
+
+ORDINARY = """
+SUM(Dex)  AVERAGE(B2:C5)  MAX(B:B)-MIN(C2:C5)  MEDIAN(B2:B5)  LARGE(B2:B5,2)  SMALL(B2:B5,1)
+COUNT(A1:E6)  COUNTA(A:A)  COUNTBLANK(A1:D6)  COUNTIF(A2:A5,"*a*")  COUNTIF(B2:B5,">2")
+COUNTIFS(B2:B5,">1",C2:C5,"<4")  SUMIF(D2:D5,"solar",B2:B5)  SUMIFS(B2:B5,D2:D5,"<>Solar")
+AVERAGEIF(D2:D5,"Solar",C2:C5)  _xlfn.MAXIFS(B2:B5,D2:D5,"Solar")  SUMPRODUCT((B2:B5>2)*C2:C5)
+RANK(B3,B2:B5)  STDEV(B2:B5)  PRODUCT(B2:B3)  SUBTOTAL(9,B2:B5)  SUBTOTAL(109,B2:B5)
+VLOOKUP("birch",A2:D5,2,FALSE)  VLOOKUP(3,{0,"a";2,"b";5,"c"},2)  HLOOKUP("Dodge",A1:D5,3,FALSE)
+INDEX(A2:A5,MATCH(MAX(B2:B5),B2:B5,0))  MATCH("Ce*",A:A,0)  LOOKUP(2.5,{1,2,3},{"x","y","z"})
+INDEX(B:B,40)+1  INDEX(2:2,60)&"x"  CHOOSE(B3,"a","b")  SUM(OFFSET(B1,1,0,2))  INDIRECT("C"&B3)
+SUM(INDIRECT("Dex"))  SUM(Growing)  ROWS(A1:B5)*COLUMNS(A1:C1)  ROW()+COLUMN()  Bonus*2
+SUM(Cast[Dex])  COUNTA(Cast[[#Headers],[Dex]:[Dodge]])  ROWS(Cast[#All])  SUM(Cast[[Dex]:[Dodge]])
+ROUND(2.5,0)  ROUND(-1.005,2)  ROUNDUP(B4/2,0)  ROUNDDOWN(-B4/2,0)  INT(-2.5)  TRUNC(2.9)  MOD(-7,3)
+CEILING(5.5,1)  FLOOR(5.5,2)  ABS(-B2)  SIGN(-3)  SQRT(B2)  2^3^2  -2^2  50%*B2  QUOTIENT(7,2)
+IF(B2>C2,"more","less")  IF(F9="","blank")  IF(F9=0,1,2)  AND(B2>1,OR(C2>9,NOT(FALSE)))  "a"="A"
+IFERROR(1/0,"none")  _xlfn.IFNA(MATCH(9,B2:B5,0),0)  _xlfn.IFS(B2>9,1,TRUE,2)  "10"<9  F9  B2&F9
+_xlfn.SWITCH(D2,"Lunar",1,"Solar",2,0)  ISBLANK(F9)  ISNUMBER(A2)  ISTEXT(A2)  N(A2)  "3"+B2
+LEFT(A2,2)&RIGHT(A3)&MID(A4,2,2)  LEN(A5)  UPPER(A5)  PROPER("old ash")  TRIM(" a b ")  REPT("●",B2)
+SUBSTITUTE(A3,"r","R")  FIND("r",A3)  SEARCH("R",A3)  CONCATENATE(A2," ",B2/8)  VALUE("2.5")
+_xlfn.TEXTJOIN(", ",TRUE,A2:A6)  _xlfn.CONCAT(A2:B2)  EXACT(A2,"ash")  TEXT(0.3882,"0.0%")  0.1+0.2
+TEXT(B2,"+0;-0")  TEXT(1234.5,"#,##0.00")  DATE(2026,2,30)  YEAR(46000)  WEEKDAY(46000)  B2>1&""
+TEXT(46000,"yyyy-mm-dd")  EDATE(46000,1)  HYPERLINK("#A1","top")  SUM('Bob''s sheet'!A1:A2)
+MAX(EXALTED_DV("dodge",B2,C2),EXALTED_DV("parry",VLOOKUP("Ash",A2:B5,2,0),5,,,"other",Bonus))  Best
+"""
+
+
+def test_ordinary_formulas_agree_with_libreoffice(calc, tmp_path):
+    formulas = [f for line in ORDINARY.strip().splitlines() for f in line.split("  ")]
+    cast = [
+        ["Ash", 4, 3, "Solar"],
+        ["Birch", 2, 5, "Lunar"],
+        ["Cedar", 5, 1, "Solar"],
+        ["Émile", 3, 2],
+    ]
+    with xlsxwriter.Workbook(tmp_path / "ours.xlsx") as book:
+        sheet = book.add_worksheet("S")
+        columns = [{"header": header} for header in ("Name", "Dex", "Dodge", "Type")]
+        sheet.add_table("A1:D5", {"name": "Cast", "columns": columns, "data": cast})
+        sheet.set_row(3, None, None, {"hidden": True})
+        book.add_worksheet("Bob's sheet").write_column("A1", [1, 2])
+        book.define_name("Dex", "=S!$B$2:$B$5")
+        book.define_name("Bonus", "=1+1")
+        book.define_name("Growing", "=OFFSET(S!$B$2,0,0,COUNT(S!$B:$B),1)")
+        book.define_name("Best", '=EXALTED_DV("dodge",MAX(Dex),3)')
+        sheet.write_column("H10", [f"={formula}" for formula in formulas])
+    calc.open(tmp_path / "ours.xlsx")
+    calc.calculate()
+    cells = f"H10:H{9 + len(formulas)}"
+    theirs = stored(calc.save(tmp_path / "theirs.xlsx"), cells)
+    theirs = [to_excel(value) if isinstance(value, datetime) else value for value in theirs]
+    assert recalculate(tmp_path / "ours.xlsx").kept == []
+    results = zip(formulas, stored(tmp_path / "ours.xlsx", cells), theirs, strict=True)
+    assert [(f, ours, calcs) for f, ours, calcs in results if ours != pytest.approx(calcs)] == []
