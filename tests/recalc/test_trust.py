@@ -40,6 +40,14 @@ def workbook(path, *formulas, names=()):
         ('=CELL("filename")', "spreadsheet program"),
         ("=D1:D2*2", "spill"),
         ('=""&1/3', "differently"),
+        ("=SUMPRODUCT(--(LEN(D1:D3)>3))", "apply LEN to each cell"),
+        ("=SUMPRODUCT(1/COUNTIF(D1:D3,D1:D3))", "apply COUNTIF to each cell"),
+        ('=TEXT(0.5,"# ?/?")', "format for TEXT"),
+        ("=SUMPRODUCT(ROW(D1:D2)*D1:D2)", "apply ROW to each cell"),
+        ("=IFERROR(MATCH(4,{4,2,5,3}),0)", "a part of it"),
+        ("=IFERROR(SUM(D1:D2 D2:D3),0)", "intersect"),
+        ("=IFERROR(SUM((D1,D2)),0)", "join ranges"),
+        ("=IFERROR(_xlfn.AGGREGATE(14,6,D1:D2,1),0)", "a part of it"),
         ("=D3+1", "no error in the workbook explains"),
         ('=EXALTED_DV("dodge",4,4,1,"Solar","stunt successes",RANDBETWEEN(0,2))', "every time"),
     ],
@@ -52,6 +60,13 @@ def test_it_and_its_dependents_keep_their_values(tmp_path, formula, reason):
     kept = {cell.cell: cell.reason for cell in report.kept}
     assert set(kept) == {"A1", "A2", "A3", "A4"} and reason in kept["A1"]
     assert report.errors == [] and not recalculate(path).stale
+
+
+def test_a_subtotal_is_kept_where_rows_may_be_filtered(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", "=SUBTOTAL(9,D1:D2)")
+    patch(path, '<row r="2"', '<row r="2" hidden="1"')
+    assert "filtered rows" in recalculate(path).kept[0].reason
+    assert stored(path, "A1") == 77
 
 
 def test_a_die_roll_stays_and_what_reads_it_is_computed(tmp_path):
@@ -88,7 +103,8 @@ VLOOKUP("birch",A2:D5,2,FALSE)  VLOOKUP(3,{0,"a";2,"b";5,"c"},2)  HLOOKUP("Dodge
 INDEX(A2:A5,MATCH(MAX(B2:B5),B2:B5,0))  MATCH("Ce*",A:A,0)  LOOKUP(2.5,{1,2,3},{"x","y","z"})
 INDEX(B:B,40)+1  INDEX(2:2,60)&"x"  CHOOSE(B3,"a","b")  SUM(OFFSET(B1,1,0,2))  INDIRECT("C"&B3)
 SUM(INDIRECT("Dex"))  SUM(Growing)  ROWS(A1:B5)*COLUMNS(A1:C1)  ROW()+COLUMN()  Bonus*2
-SUM(Cast[Dex])  COUNTA(Cast[[#Headers],[Dex]:[Dodge]])  ROWS(Cast[#All])  SUM(Cast[[Dex]:[Dodge]])
+SUM(Cast[Dex])  COUNTA(Cast[[#Headers],[Dex]:[Dodge]])  ROWS(Cast[[#All],[Dex]])
+SUM(Cast[[Dex]:[Dodge]])
 ROUND(2.5,0)  ROUND(-1.005,2)  ROUNDUP(B4/2,0)  ROUNDDOWN(-B4/2,0)  INT(-2.5)  TRUNC(2.9)  MOD(-7,3)
 CEILING(5.5,1)  FLOOR(5.5,2)  ABS(-B2)  SIGN(-3)  SQRT(B2)  2^3^2  -2^2  50%*B2  QUOTIENT(7,2)
 IF(B2>C2,"more","less")  IF(F9="","blank")  IF(F9=0,1,2)  AND(B2>1,OR(C2>9,NOT(FALSE)))  "a"="A"
@@ -99,6 +115,9 @@ SUBSTITUTE(A3,"r","R")  FIND("r",A3)  SEARCH("R",A3)  CONCATENATE(A2," ",B2/8)  
 _xlfn.TEXTJOIN(", ",TRUE,A2:A6)  _xlfn.CONCAT(A2:B2)  EXACT(A2,"ash")  TEXT(0.3882,"0.0%")  0.1+0.2
 TEXT(B2,"+0;-0")  TEXT(1234.5,"#,##0.00")  DATE(2026,2,30)  YEAR(46000)  WEEKDAY(46000)  B2>1&""
 TEXT(46000,"yyyy-mm-dd")  EDATE(46000,1)  HYPERLINK("#A1","top")  SUM('Bob''s sheet'!A1:A2)
+LOWER(A5)  UPPER("é")  SEARCH("é",A5)  SEARCH(B2,"a4")  LOOKUP(2,1/(A2:A9<>""),A2:A9)  TEXT(5,"00")
+MATCH(TRUE,INDEX(B2:B5>4,0),0)  SUM(B2:INDEX(B:B,4))  SUM(INDEX(B2:C5,0,2))  TEXT(-2,"+0;-0;0")
+TEXT(EXALTED_HIT_CHANCE(10,5),"0%")  IFERROR(F9+0,1)  TEXT(46000,"d mmm yy")
 MAX(EXALTED_DV("dodge",B2,C2),EXALTED_DV("parry",VLOOKUP("Ash",A2:B5,2,0),5,,,"other",Bonus))  Best
 """
 
@@ -115,7 +134,6 @@ def test_ordinary_formulas_agree_with_libreoffice(calc, tmp_path):
         sheet = book.add_worksheet("S")
         columns = [{"header": header} for header in ("Name", "Dex", "Dodge", "Type")]
         sheet.add_table("A1:D5", {"name": "Cast", "columns": columns, "data": cast})
-        sheet.set_row(3, None, None, {"hidden": True})
         book.add_worksheet("Bob's sheet").write_column("A1", [1, 2])
         book.define_name("Dex", "=S!$B$2:$B$5")
         book.define_name("Bonus", "=1+1")

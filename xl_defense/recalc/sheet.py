@@ -22,6 +22,7 @@ _FORMULA_CELL = re.compile(
 )
 _ERROR_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*\st="e"[^>]*>\s*<v')
 _ROW = re.compile(rb'<row r="(\d+)"[^>]*>')
+_HIDDEN_ROW = re.compile(rb'<row [^>]* hidden="(?:1|true)"')
 _ATTRIBUTE = re.compile(rb'([\w:]+)="([^"]*)"')
 _SPANS = re.compile(rb'\sspans="[^"]*"')
 _DIMENSION = re.compile(rb'<dimension ref="([^"]*)"')
@@ -128,6 +129,11 @@ class Sheet:
     def merged(self) -> list[Area]:
         areas = (Area.parse(text.decode()) for text in _MERGE.findall(self.xml, max(self.end, 0)))
         return [area for area in areas if area]
+
+    @property
+    def has_hidden_rows(self) -> bool:
+        hinted = self.xml.find(b" hidden=", self.xml.find(b"<sheetData"), self.end) > 0
+        return hinted and bool(_HIDDEN_ROW.search(self.xml))
 
     @property
     def last_row(self) -> int:

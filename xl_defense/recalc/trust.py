@@ -50,6 +50,8 @@ class Trust:
             return translation.gap or (_VOLATILE if translation.calls_ours else "")
         if address in self._erring and (why := self._doubt_error(address, outcome)):
             return why
+        if address in self._engine.doubted:
+            return "the engine cannot compute a part of it"
         if outcome.cell.area is None and translation.has_range and self._spilled(address, outcome):
             return "it gives several values but is not an array formula"
         if outcome.is_stale:

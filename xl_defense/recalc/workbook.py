@@ -46,6 +46,7 @@ class Workbook:
                 data = canonical(self.package.read(link.target), self.place)
                 self.sheets[name] = Sheet(name, link.target, data, self._string)
                 self.scope.sheets.append(name)
+                self.scope.has_hidden_rows |= self.sheets[name].has_hidden_rows
                 self._read_tables(name, link.target)
         for defined in self.root.iterfind("{*}definedNames/{*}definedName"):
             local = defined.get("localSheetId")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any
 
@@ -17,6 +17,8 @@ from xl_defense.formulas.declaration import Formula
 from xl_defense.hosts.headless.addresses import Address, Area, a1, quoted, unquoted
 
 FIT = "XLDEFENSE_FIT"  # fits a result to the cells of an array formula, as Excel does
+LOWER, UPPER = "XLDEFENSE_LOWER", "XLDEFENSE_UPPER"
+WATCH = "XLDEFENSE_WATCH"  # notes a doubtful error before the formula can swallow it
 CIRCULAR, SPILL = "#CIRC!", "#SPILL!"
 
 _CODES = {
@@ -61,12 +63,31 @@ def can_parse(formula: str) -> bool:
     return True
 
 
+def _probe(formula: str) -> Argument:
+    try:
+        return Engine.of_formula(formula).scratch_value()
+    except EngineError:
+        return CellError("#NAME?")
+
+
 @cache
 def has_function(name: str) -> bool:
-    try:
-        return bool(Engine.of_formula(f"{name}()").scratch_value() != CellError("#NAME?"))
-    except EngineError:
-        return False
+    return bool(_probe(f"{name}()") != CellError("#NAME?"))
+
+
+@cache
+def repeats_over(name: str, arity: int, place: int) -> bool:
+    """Whether the function gives a result for each cell of a range in this place."""
+    if place and name in ("IF", "CHOOSE", "IFERROR", "IFNA"):
+        return True  # these hand a range on, but the probe would not take that branch
+    arguments = ("{1;2}" if number == place else "1" for number in range(arity))
+    return isinstance(_probe(f"{name}({','.join(arguments)})"), list)
+
+
+def _recased(change: Callable[[str], str], value: Any) -> Any:
+    if isinstance(value, list):
+        return [_recased(change, part) for part in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def _to_cell(value: Any) -> Cell:
@@ -117,12 +138,16 @@ class Engine:
         self._book, self._sheets = book, sheets
         # The errors that our own functions gave, by the cell that called them.
         self.refusals: dict[Address, list[CellError]] = {}
+        self.doubted: set[Address] = set()
         self._fault: Exception | None = None
         book.set_temporal_egress("serial")
         self._constants = {
             handle: ConstantRows(self.rows(*at)) for at, handle in constants.handles.items()
         }
         book.register_function(FIT, _fit)
+        book.register_function(WATCH, self._watch)
+        book.register_function(LOWER, partial(_recased, str.lower))
+        book.register_function(UPPER, partial(_recased, str.upper))
         for name, formula in FORMULAS.items():
             book.register_function(name, partial(self._call, formula))
         book.evaluate_all()
@@ -167,6 +192,13 @@ class Engine:
         if errors := [cell for cell in flat(result) if isinstance(cell, CellError)]:
             self.refusals[self._sheets[int(sheet)], int(row), int(column)] = errors
         return [list(map(_from_cell, cells)) for cells in rows_of(result)]
+
+    def _watch(self, sheet: float, row: float, column: float, value: Any, doubted: str) -> Any:
+        kinds = {cell.get("kind") for cell in flat(value) if type(cell) is dict}
+        kinds.discard("Calc")  # an empty FILTER gives it in Excel too
+        if any(kind not in _CODES or _CODES[kind] == doubted for kind in kinds):
+            self.doubted.add((self._sheets[int(sheet)], int(row), int(column)))
+        return value
 
     def value(self, sheet: str, row: int, column: int) -> Cell:
         return _to_cell(self._book.get_value(sheet, row, column))

@@ -36,6 +36,7 @@ class Scope:
     sheets: list[str]
     names: dict[tuple[str, str], str] = field(default_factory=dict)  # by sheet or "", and name
     tables: dict[str, Table] = field(default_factory=dict)
+    has_hidden_rows: bool = False
 
     def sheet_named(self, written: str) -> str:
         name = unquoted(written)

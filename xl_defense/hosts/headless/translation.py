@@ -8,21 +8,19 @@ from dataclasses import dataclass, field
 
 from xl_defense.formulas import FORMULAS
 from xl_defense.formulas.declaration import TABLE
-from xl_defense.hosts.headless import engine
+from xl_defense.hosts.headless import engine, gaps
 from xl_defense.hosts.headless.addresses import MAX_ROW, Area
 from xl_defense.hosts.headless.scope import THIS_ROW, Gap, Scope
 from xl_defense.hosts.headless.tokens import Token, tokenize
-from xl_defense.names import Vocabulary
 
 _VOLATILE = {"NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY"}
 _HIDDEN_PRECEDENTS = {"INDIRECT", "OFFSET"}
-# The engine has these, but not the formats, filters, paths or original formulas that they read.
-_NEEDS_THE_PROGRAM = {"CELL", "INFO", "FORMULATEXT", "ISFORMULA", "SHEET", "SHEETS"}
 _FILE_PREFIX = re.compile(r"^(?:_XLFN\.|_XLWS\.)+")
 _ABSOLUTE_RANGE = re.compile(r"\$[A-Za-z]+\$\d+:\$[A-Za-z]+\$\d+")
 _CONSTANTS = ("TRUE", "FALSE")
 _UNREADABLE = "it cannot be read. Check its brackets and quotes, and put commas between arguments"
-_OUR_NAMES = Vocabulary((name, name) for name in FORMULAS)
+# The engine changes the case of ASCII letters only.
+_FINISHED_BY = {"LOWER": engine.LOWER, "UPPER": engine.UPPER}
 
 
 @dataclass
@@ -84,10 +82,11 @@ class Translator:
 
     def _screen(self, tokens: list[Token], translation: Translation) -> None:
         translation.functions = {_function_name(t) for t in tokens if t.kind == "function"}
+        gaps.screen_operators(tokens)
         binds_names = not translation.functions.isdisjoint(("LET", "LAMBDA"))
         for token in tokens:
             if token.kind == "function":
-                _screen_function(token)
+                gaps.screen_function(token, _function_name(token), self._scope)
             elif token.sheet and token.kind != "error":
                 self._scope.sheet_named(token.sheet)
             if token.kind == "name" and not binds_names and token.value.upper() not in _CONSTANTS:
@@ -105,8 +104,8 @@ class Translator:
             elif sign == ",":
                 stack[-1][1].append([])
             elif sign in (")", "}") and len(stack) > 1:
-                closed = self._close(*stack.pop(), sheet) + sign
-                stack[-1][1][-1].append(Token("group", closed))
+                closed = self._close(*stack.pop(), sign, sheet)
+                stack[-1][1][-1].append(closed)
             else:
                 stack[-1][1][-1].append(
                     Token("error", token.value) if token.kind == "error" else token
@@ -115,19 +114,41 @@ class Translator:
             raise Gap(_UNREADABLE)
         return ",".join(map(_joined, stack[0][1]))
 
-    def _close(self, opener: Token, arguments: list[list[Token]], sheet: str) -> str:
-        name = _function_name(opener) if opener.kind == "function" else ""
-        if name == "INDEX":
-            arguments[0] = list(map(_bounded, arguments[0]))
-        if name not in FORMULAS:
-            start = "@(" if name == "SINGLE" else str(opener)
-            return start + ",".join(map(_joined, arguments))
+    def _close(self, opener: Token, arguments: list[list[Token]], closer: str, sheet: str) -> Token:
+        if opener.kind != "function":
+            many = gaps.screen_brackets(opener.value, arguments)
+            text = opener.value + ",".join(map(_joined, arguments)) + closer
+        else:
+            name = _function_name(opener)
+            many = gaps.screen_call(name, arguments)
+            call = self._our_call if name in FORMULAS else self._other_call
+            text = call(opener, arguments, sheet)
+        return Token(gaps.MANY if many else "group", text)
+
+    def _caller(self, sheet: str) -> str:
+        return f"{self._scope.sheets.index(sheet)},ROW(),COLUMN()"
+
+    def _our_call(self, function: Token, arguments: list[list[Token]], sheet: str) -> str:
         # The engine hands over an omitted argument as 0, and never says which cell is calling.
         texts = [self._argument(argument, sheet) for argument in arguments]
         while texts and not texts[-1]:
             texts.pop()
-        caller = f"{self._scope.sheets.index(sheet)},ROW(),COLUMN()"
-        return f"{name}(" + ",".join([caller, *(text or '""' for text in texts)])
+        given = (text or '""' for text in texts)
+        return f"{function}{','.join([self._caller(sheet), *given])})"
+
+    def _other_call(self, function: Token, arguments: list[list[Token]], sheet: str) -> str:
+        name, texts = _function_name(function), list(map(_joined, arguments))
+        watch = f"{engine.WATCH}({self._caller(sheet)},"
+        if name == "INDEX":
+            texts[0] = _joined(list(map(_bounded, arguments[0])))
+        elif name == "SEARCH":
+            texts[:2] = [f"{engine.LOWER}({text})" for text in texts[:2]]
+        elif name in gaps.CATCHES_ERRORS and "(" in texts[0]:
+            texts[0] = f'{watch}{texts[0]},"#NAME?")'
+        call = f"{'@(' if name == 'SINGLE' else function}{','.join(texts)})"
+        if gaps.needs_sorting(name, arguments):
+            return f'{watch}{call},"#N/A")'
+        return f"{_FINISHED_BY[name]}({call})" if name in _FINISHED_BY else call
 
     def _argument(self, tokens: list[Token], sheet: str) -> str:
         only, *others = [token for token in tokens if token.kind != "space"] or [Token("", "")]
@@ -157,17 +178,6 @@ def _bounded(token: Token) -> Token:
 
 def _function_name(token: Token) -> str:
     return _FILE_PREFIX.sub("", token.value.upper())
-
-
-def _screen_function(token: Token) -> None:
-    name = _function_name(token)
-    if not token.sheet and (name in FORMULAS or name == "SINGLE"):
-        return
-    if name in _NEEDS_THE_PROGRAM:
-        raise Gap(f"{name} can only be computed by a spreadsheet program")
-    if token.sheet or not engine.has_function(token.value):
-        meant = _OUR_NAMES.nearest(name, 0.8)
-        raise Gap(f"the function {name} is not known" + (f" (is it {meant}?)" if meant else ""))
 
 
 def _with_this_row(token: Token, number: str) -> Token:
