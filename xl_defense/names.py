@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import product
@@ -29,7 +30,9 @@ _OTHER_FORMS = {
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """What is left of a name without its letter case, spaces and punctuation."""
-    return _IGNORED.sub("", name.casefold()).replace("defence", "defense")
+    return _IGNORED.sub("", unicodedata.normalize("NFKC", name).casefold()).replace(
+        "defence", "defense"
+    )
 
 
 def _forms(word: str) -> set[str]:

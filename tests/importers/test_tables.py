@@ -62,6 +62,10 @@ TEXTS = {
     "Markdown": "".join(
         f"| {' | '.join(map(str, row))} |\n" for row in [HEADERS, ["---"] * 8, *ROWS]
     ),
+    "from a chat": f"```csv\n{CLEAN}```\n",
+    "JSON from a chat": f"```json\n{json.dumps(RECORDS)}\n```",
+    "padded with NULs": CLEAN.replace("Lunar", "Lunar\0") + "\0\0",
+    "full-width headers": CLEAN.replace("Dodge", "Ｄｏｄｇｅ"),
     "JSON": json.dumps(RECORDS),
     "JSON in UTF-16": json.dumps(RECORDS, ensure_ascii=False).encode("utf-16"),
     "JSON lines": "\n".join(map(json.dumps, RECORDS)),
@@ -93,6 +97,19 @@ def test_other_alphabets(read, name, encoding):
     assert (characters[0]["Name"], warnings) == (name, [])
     characters, _, warnings = read(data)
     assert characters[0]["Name"] == name or "--encoding" in warnings[0]
+
+
+def test_totals_are_not_a_character(read):
+    characters, errors, (warning,) = read(CLEAN + "Total,,4,7,2,7,-1,1\n")
+    assert (characters, errors) == (RECORDS, []) and "row 4: it holds totals" in warning
+
+
+def test_a_columns_own_name_beats_another_name_for_it(read):
+    characters, errors, (warning,) = read(
+        "Name,Type,Kind,Level\nA,Droid,npc,2", game=games.STAR_WARS
+    )
+    assert (characters, errors) == ([{"Name": "A", "Kind": "npc", "Level": 2}], [])
+    assert '"Type" is not one that counts' in warning
 
 
 def write_xlsx(path, rows):
@@ -139,7 +156,7 @@ def test_xls_with_an_error_and_a_date(read, tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "no header row"),
+        ("", "it is empty"),
         ("Name,Dex\n", "no characters"),
         ("just,some\nwords,1\n", "no header row"),
         ('Name,Dex,Dodge\n"Ash,3,3\nBirch,2,2\n', "row 2: a quote"),

@@ -76,6 +76,8 @@ def _read(path: Path, game: Game, equipment: Equipment, encoding: str | None) ->
     cast, place = Cast(), str(path)
     is_workbook = path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods")
     data = disk.read_bytes(path, disk.MAX_WORKBOOK_BYTES if is_workbook else disk.MAX_TEXT_BYTES)
+    if not data.strip():
+        raise FileError(place, "it is empty. Check that it was saved.")
     # By what the file holds: exports often have the wrong ending.
     if data.startswith(_WORKBOOK_STARTS):
         read_spreadsheet(data, place, game, cast)
@@ -87,7 +89,7 @@ def _read(path: Path, game: Game, equipment: Equipment, encoding: str | None) ->
         read_character(data.lstrip(), place, equipment, cast)
     else:
         text = decode(data, place, cast, encoding)
-        is_json = looks_like_json(text) or (path.suffix.lower() == ".json" and text.strip())
+        is_json = looks_like_json(text) or path.suffix.lower() == ".json"
         (read_json if is_json else read_text)(text, place, game, cast)
     if not cast.characters:
         raise FileError(place, "it holds no characters. Add a row under the header.")

@@ -12,9 +12,11 @@ from xl_defense.formulas.columns import NAME, NOTES, Column
 from xl_defense.hosts.headless.addresses import column_letters
 from xl_defense.importers.cast import Cast, Character
 from xl_defense.importers.games import GAMES, Game
+from xl_defense.names import key
 
 HEADER_SEARCH_ROWS = 50
 _FEWEST_KNOWN = 2
+_TOTALS = ("total", "totals", "grandtotal", "subtotal")
 _RULED_LINE = re.compile(r"[-:=_+\s]*")
 
 
@@ -66,6 +68,8 @@ def read_table(rows: Rows, place: str, game: Game, cast: Cast, *, typed: bool = 
         if _is_header(cells, game):
             table.finish()
             table = Table(cells, place, game, cast)
+        elif _is_total(cells):
+            cast.warn(f"{place}, {unit} {number}: it holds totals, and is skipped.")
         elif not all(cell is None or _RULED_LINE.fullmatch(tidy(str(cell))) for cell in cells):
             table.add(cells, f"{place}, {unit} {number}", typed=typed)
     table.finish()
@@ -85,17 +89,30 @@ def _is_header(cells: Sequence[Cell], game: Game) -> bool:
     return names_someone and known_columns(words, game) >= max(_FEWEST_KNOWN, len(words) / 3)
 
 
+def _is_total(cells: Sequence[Cell]) -> bool:
+    words = [key(cell) for cell in cells if isinstance(cell, str) and any(map(str.isalpha, cell))]
+    return len(words) == 1 and words[0].rstrip(":") in _TOTALS
+
+
 class Table:
     """The characters under one header row."""
 
     def __init__(self, headers: Sequence[Cell], place: str, game: Game, cast: Cast) -> None:
         self._place, self._game, self._cast = place, game, cast
         self._typed = ["" if cell is None else tidy(str(cell)) for cell in headers]
-        self._columns = list(map(game.columns.find, self._typed))
+        self._columns = list(map(self._column, self._typed))
         pairs = zip(self._columns, self._typed, strict=True)
         self._headers = {column.title: header for column, header in pairs if column}
         self._characters: list[Character] = []
         self._unnamed: dict[str, None] = {}
+
+    def _column(self, header: str) -> Column | None:
+        column = self._game.columns.find(header)
+        # Beside Kind, a column called Type means something else; so does NPC beside Name.
+        is_alias = column and not column.option and key(header) != key(column.title)
+        return (
+            None if column and is_alias and key(column.title) in map(key, self._typed) else column
+        )
 
     def add(self, cells: Sequence[Cell], place: str, *, typed: bool = False) -> Character:
         character = Character(place, headers=self._headers)

@@ -21,14 +21,17 @@ _ENCODINGS = [
     *(_WESTERN, "utf_16", "utf_16_le", "utf_16_be", "utf_32", "mac_roman", "cp1250", "cp1251"),
     *("cp1253", "cp1254", "cp932", "gb18030", "cp949", "big5", "latin_1"),
 ]
+_SHARE_OF_NULS = 0.1
+_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 
 def decode(data: bytes, place: object, cast: Cast, encoding: str | None) -> str:
     try:
         text = data.decode(encoding or "utf-8")
-        if encoding or "\0" not in text.rstrip("\0"):
-            return text.lstrip("\ufeff").rstrip("\0\x1a")
+        # A stray NUL is padding. Where they abound, this is UTF-16 without its mark.
+        if encoding or text.count("\0") < len(text) * _SHARE_OF_NULS:
+            return _unwrapped(text.replace("\0", ""))
     except UnicodeError:
         if encoding:
             raise FileError(place, f"it is not in the encoding {encoding}. Try another.") from None
@@ -50,7 +53,12 @@ def decode(data: bytes, place: object, cast: Cast, encoding: str | None) -> str:
     name = min(ranked)[2]
     if name != _WESTERN and not name.startswith("utf"):
         cast.warn(f"{place}: read as {name}. If names look wrong, give --encoding.")
-    return data.decode(name).lstrip("\ufeff")
+    return _unwrapped(data.decode(name))
+
+
+def _unwrapped(text: str) -> str:
+    """Without a byte-order mark, an end-of-file mark, or the fence of a block copied from a chat."""
+    return _FENCE.sub("", text.lstrip("\ufeff").rstrip("\x1a"))
 
 
 def read_text(text: str, place: str, game: Game, cast: Cast) -> None:
