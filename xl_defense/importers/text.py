@@ -57,7 +57,7 @@ def decode(data: bytes, place: object, cast: Cast, encoding: str | None) -> str:
 
 
 def _unwrapped(text: str) -> str:
-    """Without a byte-order mark, an end-of-file mark, or the fence of a block copied from a chat."""
+    """Without a byte-order mark, an end-of-file mark, or the fence of a pasted block."""
     return _FENCE.sub("", text.lstrip("\ufeff").rstrip("\x1a"))
 
 
