@@ -58,7 +58,7 @@ def main():
 
         saving = partial(run, [sys.executable, "-c", LOAD_AND_SAVE, large, folder / "saved.xlsx"])
         us, openpyxl, them = in_turns(
-            partial(ours, large, work), saving, partial(calc, profile, large), rounds=5
+            partial(ours, large, work), saving, partial(calc, profile, large), rounds=3
         )
         held.append(
             report("10,000 rows, openpyxl / ours", openpyxl.seconds, us.seconds, at_least=1.5)

@@ -10,6 +10,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import openpyxl
 import psutil
 import pytest
 import xlsxwriter
@@ -74,6 +75,36 @@ def test_calls_saved_by_excel_are_bound_and_text_is_not_touched(calc, tmp_path):
     assert calc.row("S", "A1:G1") == ["4"] * 6 + ["6sw_will("]
     calc.type("S", "A2", '=exalted_dv("dodge";4;4;5)')
     assert calc.cell("S", "A2") == "7"
+
+
+def test_binding_keeps_notes_formats_and_the_formulas_in_between(calc, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "notes.xlsx") as book:
+        sheet = book.add_worksheet("S")
+        formulas = [f'=EXALTED_DV("dodge",4,{dodge})' for dodge in (0, 2, 4, 6)]
+        formulas.insert(1, "=A1*10")
+        sheet.write_column("A1", formulas, book.add_format({"num_format": "0.0"}))
+        sheet.write_comment("A4", "Ask Sam")
+    calc.open(tmp_path / "notes.xlsx")
+    assert calc.shown("S", "A1:A5") == [["2.0"], ["20.0"], ["3.0"], ["4.0"], ["5.0"]]
+    saved = openpyxl.load_workbook(calc.save(tmp_path / "saved.xlsx"))["S"]
+    assert saved["A4"].comment.text == "Ask Sam"
+
+
+def test_a_protected_sheet_is_left_alone_and_does_not_stop_the_rest(calc, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "locked.xlsx") as book:
+        for name in ("Locked", "Open"):
+            book.add_worksheet(name).write_formula("A1", '=EXALTED_DV("dodge",4,4)', None, 99)
+        book.get_worksheet_by_name("Locked").protect()
+    calc.open(tmp_path / "locked.xlsx")
+    assert [calc.cell(name, "A1") for name in ("Locked", "Open")] == ["#NAME?", "4"]
+
+
+def test_a_sheet_that_calc_saved_is_live_even_if_protected(calc, tmp_path):
+    calc.open(CAST)
+    calc.protect("Roster")
+    calc.open(calc.save(tmp_path / "saved.xlsx"))
+    calc.calculate()
+    assert calc.row("Roster", "A2:D2") == ["Amber Kestrel", "5", "7", "7"]
 
 
 @pytest.fixture

@@ -56,6 +56,9 @@ class Calc:
     def formula(self, sheet, cell):
         return self._cells(sheet, cell).Formula
 
+    def protect(self, sheet):
+        self.document.Sheets.getByName(sheet).protect("")
+
     def insert_row(self, sheet, row):
         self.document.Sheets.getByName(sheet).Rows.insertByIndex(row - 1, 1)
 

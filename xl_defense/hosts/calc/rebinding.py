@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import groupby
 from typing import Any
 
 from xl_defense.hosts.spelling import for_calc
@@ -18,9 +19,9 @@ def rebind(document: Any) -> None:
     try:
         changed |= _rebind_names(document.NamedRanges)
         for sheet in document.Sheets:
-            changed |= _rebind_names(sheet.NamedRanges)
-            for block in sheet.queryContentCells(_FORMULA_CELLS):
-                changed |= _rebind_block(sheet, block)
+            if not sheet.isProtected():
+                changed |= _rebind_names(sheet.NamedRanges)
+                changed |= _rebind_sheet(sheet)
     finally:
         document.enableAutomaticCalculation(was_automatic)
         undo.unlock()
@@ -38,14 +39,31 @@ def _rebind_names(names: Any) -> bool:
     return changed
 
 
-def _rebind_block(sheet: Any, block: Any) -> bool:
+def _rebind_sheet(sheet: Any) -> bool:
+    noted = {(note.Position.Column, note.Position.Row) for note in sheet.Annotations}
     changed = False
-    for down, formulas in enumerate(block.getFormulaArray()):
-        for across, formula in enumerate(formulas):
-            if (bound := for_calc(formula)) != formula:
-                _enter(sheet, block.getCellByPosition(across, down), bound)
+    for block in sheet.queryContentCells(_FORMULA_CELLS):
+        corner = block.RangeAddress
+        for column, formulas in enumerate(zip(*block.getFormulaArray()), corner.StartColumn):
+            together = {}
+            for row, formula in enumerate(formulas, corner.StartRow):
+                if (bound := for_calc(formula)) == formula:
+                    continue
                 changed = True
+                if bound.startswith("{") or (column, row) in noted:
+                    _enter(sheet, sheet.getCellByPosition(column, row), bound)
+                else:
+                    together[row] = bound
+            _enter_together(sheet, column, together)
     return changed
+
+
+def _enter_together(sheet: Any, column: int, formulas: dict[int, str]) -> None:
+    """Much faster than cell by cell, but it erases notes and cannot enter an array formula."""
+    for _, run in groupby(enumerate(formulas), lambda pair: pair[1] - pair[0]):
+        rows = [row for _, row in run]
+        cells = sheet.getCellRangeByPosition(column, rows[0], column, rows[-1])
+        cells.setFormulaArray(tuple((formulas[row],) for row in rows))
 
 
 def _enter(sheet: Any, cell: Any, formula: str) -> None:
