@@ -1,6 +1,6 @@
-"""Makes the README's pictures again, with LibreOffice and pdftoppm.
+"""Makes the docs' pictures again, with LibreOffice and pdftoppm.
 
-python -m scripts.pictures            the README's pictures
+python -m scripts.pictures            those in docs/pictures
 python -m scripts.pictures FOLDER     every sheet of every template, to look over
 """
 
