@@ -12,6 +12,7 @@ from lxml import etree
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 from openpyxl.drawing.image import Image as Picture
+from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.table import Table
 from PIL import Image
 
@@ -199,7 +200,7 @@ VALUES = st.one_of(
     st.booleans(),
     st.floats(allow_nan=False, allow_infinity=False),
     st.text(st.characters(min_codepoint=32, exclude_categories=["Cs", "Cn"]), min_size=1),
-    st.sampled_from([CellError("#N/A"), " a<b>&'\" ", "=1+1", "</c>", "two\nlines"]),
+    st.sampled_from([CellError("#N/A"), " a<b>&'\" ", "=1+1", "</c>", "two\nlines", "_x0041_"]),
 )
 GRIDS = st.dictionaries(st.tuples(st.integers(1, 6), st.integers(1, 30)), VALUES, max_size=12)
 
@@ -227,6 +228,12 @@ def test_any_values_written_anywhere_are_what_another_program_reads(old, new, ty
     ]
     assert cells == sorted(set(cells))  # Excel refuses cells that are out of order
     read = openpyxl.load_workbook(io.BytesIO(ours.written({SHEET: xml})), read_only=True)["S"]
-    found = {(c.row, c.column): c.value for row in read for c in row if c.value is not None}
+    found = {
+        # openpyxl leaves the format's own escapes, such as _x005F_, to its caller.
+        (c.row, c.column): unescape(c.value) if isinstance(c.value, str) else c.value
+        for row in read
+        for c in row
+        if c.value is not None
+    }
     expected = {at: value or "text" for at, value in old.items()} | new
     assert found == {at: getattr(v, "code", v) for at, v in expected.items() if v is not None}
