@@ -136,7 +136,29 @@ def test_install_doctor_upgrade_and_uninstall(cli, profile, monkeypatch):
     assert "not installed" in cli("uninstall", "calc").out
 
 
-def test_an_install_that_fails_leaves_what_was_there(cli, profile, monkeypatch):
+def test_an_install_by_root_works_for_an_ordinary_user(cli, profile, monkeypatch, tmp_path):
+    monkeypatch.setattr(install, "_is_root", lambda: True)
+    said = "Installed the LibreOffice extension for every user.\n"
+    assert cli("install", "calc")[:2] == (0, said)
+
+    book = openpyxl.Workbook()
+    book.active["A1"] = '=EXALTED_DV("dodge",4,4,3,"Solar")'
+    book.save(tmp_path / "a.xlsx")
+    with libreoffice.running(profile) as calc:
+        calc.open(tmp_path / "a.xlsx")
+        assert calc.cell("Sheet", "A1") == "6"
+
+    monkeypatch.setattr(install, "_is_root", lambda: False)
+    assert "matches this version" in install.diagnose().state
+    assert "for every user" in cli("uninstall", "calc").err
+    monkeypatch.setattr(install, "_is_root", lambda: True)
+    assert cli("uninstall", "calc").out.startswith("Removed")
+    assert "not installed" in install.diagnose().state
+
+
+@pytest.mark.parametrize("as_root", [False, True])
+def test_an_install_that_fails_leaves_what_was_there(cli, profile, monkeypatch, as_root):
+    monkeypatch.setattr(install, "_is_root", lambda: as_root)
     good = extension._contents()
     broken = good | {"xl_defense_component.py": "import what_is_missing"}
     monkeypatch.setattr(extension, "_contents", lambda: broken)

@@ -1,6 +1,7 @@
 """A real LibreOffice on a throwaway profile."""
 
 import contextlib
+import functools
 import json
 import os
 import shutil
@@ -25,6 +26,7 @@ FILTERS = {
 }
 
 
+@functools.cache
 def python_with_uno():
     """LibreOffice's Python, or None where there is no LibreOffice that can run the extension."""
     soffice = shutil.which("soffice")
@@ -44,6 +46,8 @@ class Profile:
             os.chown(folder, AS_USER["user"], AS_USER["group"])
         self.argument = f"-env:UserInstallation={(self.folder / 'profile').as_uri()}"
         environment = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "LC_ALL": "C.UTF-8"}
+        # Extensions "for every user" are thrown away too, and this computer's own stay unseen.
+        environment["UNO_SHARED_PACKAGES_CACHE"] = (self.folder / "every-user").as_uri()
         self.settings = {"env": environment, "cwd": folder, **AS_USER}
 
     def take(self, path):
@@ -105,16 +109,21 @@ def running(profile):
     command = [shutil.which("soffice"), profile.argument, "--headless", "--norestore", accept]
     script = profile.take(Path(__file__).with_name("calc_driver.py"))
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with (
-        subprocess.Popen(command, start_new_session=True, **profile.settings) as office,
-        subprocess.Popen([python_with_uno(), script, pipe], **pipes, **profile.settings) as driver,
-    ):
+    drive = [python_with_uno(), script, pipe]
+    with contextlib.ExitStack() as stack:
+        office = stack.enter_context(_process(command, **profile.settings))
+        calc = Calc(profile, stack.enter_context(_process(drive, **pipes, **profile.settings)))
+        yield calc
+        calc.quit()
+        office.wait(30)
+
+
+@contextlib.contextmanager
+def _process(command, **settings):
+    """Ends with all its children, so that a failed test cannot hang."""
+    with subprocess.Popen(command, start_new_session=True, **settings) as process:
         try:
-            calc = Calc(profile, driver)
-            yield calc
-            calc.quit()
-            office.wait(30)
+            yield process
         finally:
-            driver.kill()
             with contextlib.suppress(ProcessLookupError):
-                os.killpg(office.pid, signal.SIGKILL)
+                os.killpg(process.pid, signal.SIGKILL)

@@ -8,7 +8,6 @@ from typing import Any
 
 import unohelper
 from com.sun.star.task import XJob
-from org.xldefense import XFunctions
 
 from xl_defense.formulas import FORMULAS
 from xl_defense.formulas.cells import Argument, Cell, CellError, rows_of
@@ -60,13 +59,12 @@ def _method(formula: Formula) -> Callable[..., Any]:
     return call
 
 
-class Functions(unohelper.Base, XFunctions):  # type: ignore[misc]
-    def __init__(self, context: Any) -> None:
-        pass
+def _functions(context: Any) -> object:
+    # Not at the top: an install for every user loads this file before the interface is known.
+    from org.xldefense import XFunctions
 
-
-for _name, _formula in FORMULAS.items():
-    setattr(Functions, _name, _method(_formula))
+    methods = {name: _method(formula) for name, formula in FORMULAS.items()}
+    return type("Functions", (unohelper.Base, XFunctions), methods)()
 
 
 class RebindOnLoad(unohelper.Base, XJob):  # type: ignore[misc]
@@ -81,5 +79,5 @@ class RebindOnLoad(unohelper.Base, XJob):  # type: ignore[misc]
 
 
 g_ImplementationHelper = unohelper.ImplementationHelper()
-g_ImplementationHelper.addImplementation(Functions, CALC_SERVICE, ("com.sun.star.sheet.AddIn",))
+g_ImplementationHelper.addImplementation(_functions, CALC_SERVICE, ("com.sun.star.sheet.AddIn",))
 g_ImplementationHelper.addImplementation(RebindOnLoad, CALC_JOB, ("com.sun.star.task.Job",))

@@ -65,10 +65,15 @@ def _unopkg(action: str, *arguments: str) -> subprocess.CompletedProcess[str]:
         raise InstallError(f"{program} did not run ({error}). Install LibreOffice again.") from None
 
 
-def _listing() -> str | None:
-    listed = _unopkg("list", IDENTIFIER)
+def _listing(*options: str) -> str | None:
+    listed = _unopkg("list", *options, IDENTIFIER)
     text = listed.stdout.replace("\0", "")  # on Windows it may print UTF-16
     return text if listed.returncode == 0 and "Version:" in text else None
+
+
+def _listing_of_roots_copy() -> str | None:
+    """The copy for every user, which an ordinary user has the use of but cannot remove."""
+    return None if _is_root() else _listing("--shared")
 
 
 def _refuse_while_running() -> None:
@@ -101,6 +106,8 @@ def install() -> str:
 
 def uninstall() -> str:
     if _listing() is None:
+        if _listing_of_roots_copy():
+            raise InstallError("The extension is installed for every user. Run this as root.")
         return "The LibreOffice extension is not installed."
     _refuse_while_running()
     if (done := _unopkg("remove", IDENTIFIER)).returncode:
@@ -111,10 +118,7 @@ def uninstall() -> str:
 def diagnose() -> Finding:
     if find_unopkg() is None:
         return Finding("LibreOffice was not found.")
-    listing = _listing()
-    if listing is None and not _is_root():
-        shared = _unopkg("list", "--shared", IDENTIFIER)
-        listing = shared.stdout if shared.returncode == 0 and "Version:" in shared.stdout else None
+    listing = _listing() or _listing_of_roots_copy()
     if listing is None:
         return Finding("The extension is not installed.", _INSTALL)
     found = re.search(r"Version: (\S+)", listing)
