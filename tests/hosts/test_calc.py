@@ -115,8 +115,15 @@ def profile(needs_libreoffice, monkeypatch):
 
         def on_the_profile(command, **settings):
             taken = [profile.take(a) if a.endswith(".oxt") else a for a in command]
-            return run([*taken, profile.argument], **settings | profile.settings)
+            environment = profile.settings["env"] | {"PATH": settings["env"]["PATH"]}
+            return run(
+                [*taken, profile.argument], **settings | profile.settings | {"env": environment}
+            )
 
+        # As under "uv run", a virtual environment comes first on the path.
+        venv = profile.folder / "venv"
+        run([libreoffice.python_with_uno(), "-m", "venv", "--without-pip", venv], check=True)
+        monkeypatch.setenv("PATH", str(venv / "bin"), prepend=os.pathsep)
         monkeypatch.setattr(install.subprocess, "run", on_the_profile)
         monkeypatch.setattr(install, "find_unopkg", lambda: unopkg)
         monkeypatch.setattr(install, "_is_root", lambda: False)

@@ -42,14 +42,21 @@ def _is_root() -> bool:
     return sys.platform != "win32" and os.geteuid() == 0
 
 
+def _environment() -> dict[str, str]:
+    """LibreOffice has a Python of its own, which must not be steered to this one's packages."""
+    environment = {k: v for k, v in os.environ.items() if k not in ("PYTHONHOME", "PYTHONPATH")}
+    if sys.platform != "win32":
+        # A distribution's build takes its packages from the first python3 on the path.
+        environment["PATH"] = f"/usr/bin:{environment.get('PATH', os.defpath)}"
+    return environment
+
+
 def _unopkg(action: str, *arguments: str) -> subprocess.CompletedProcess[str]:
     program = find_unopkg()
     if program is None:
         raise InstallError(_MISSING)
     # unopkg lets root install for every user, and no other way.
     command = [program, action, *["--shared"] * _is_root(), *arguments]
-    # LibreOffice has a Python of its own, which must not be steered to this one's packages.
-    environment = {k: v for k, v in os.environ.items() if k not in ("PYTHONHOME", "PYTHONPATH")}
     try:
         return subprocess.run(
             command,
@@ -58,7 +65,7 @@ def _unopkg(action: str, *arguments: str) -> subprocess.CompletedProcess[str]:
             stderr=subprocess.STDOUT,
             text=True,
             errors="replace",
-            env=environment,
+            env=_environment(),
             timeout=_SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
