@@ -220,3 +220,11 @@ def test_a_fill_reports_its_progress(tmp_path):
     source = EXAMPLES / "starwars-cast.csv"
     fill("starwars-roster", source, tmp_path / "a.xlsx", progress=lambda *at: calls.append(at))
     assert calls == [(done, 6) for done in range(1, 7)]
+
+
+def test_a_bad_row_is_tall_enough_for_its_reason(tmp_path):
+    (tmp_path / "cast.csv").write_text("Name,Type,Dexterity\nTypo,Sollar,3\nFine,Solar,3\n")
+    (file,) = fill("exalted-roster", tmp_path / "cast.csv", tmp_path / "npcs.xlsx").files
+    rows = openpyxl.load_workbook(file)["Roster"].row_dimensions
+    assert rows[2].height >= 36  # three lines of 9-point text, since it lists every type
+    assert rows[3].height is None

@@ -27,6 +27,7 @@ class Character:
     headers: dict[str, str] = field(default_factory=dict)  # what the source calls our columns
     weapons: list[Weapon] = field(default_factory=list)  # where the source lists several
     fault: str = ""  # why the reader could not tell which cell is which
+    problem: str = ""  # why the rules refuse the row
 
     @property
     def name(self) -> str:

@@ -116,6 +116,7 @@ def _check_rows(cast: Cast, game: Game, rules: Given, warnings: list[str]) -> It
                 who = f"{character.place} ({character.name})"
                 warnings += [f"{who}: {warning}" for warning in game.check(character, rules)]
         except InputError as error:
+            character.problem = str(error)
             yield describe(character, error)
         # A row with no name could count as unused, and show neither a result nor its reason.
         character.cells.setdefault(NAME.title, _NO_NAME)

@@ -19,13 +19,14 @@ from xl_defense.hosts.headless.addresses import MAX_ROW
 from xl_defense.importers.cast import Character
 from xl_defense.recalc import made
 from xl_defense.sheets import look
-from xl_defense.sheets.page import Page, put_value
+from xl_defense.sheets.page import Page, lines_for, put_value
 
 TITLE = "Roster"
 PROBLEM = "Problem"
 SPARE_ROWS = 50
 
 _MAX_HEADER_LENGTH = 200
+_PROBLEM_WIDTH = 60
 _WIDEST_TEXT = 45
 _MOST_FROZEN = 4  # columns; more would leave a laptop no room to scroll
 
@@ -155,7 +156,7 @@ class Roster:
 
     def _width(self, title: str, number: int) -> float:
         if title == PROBLEM:
-            return 60
+            return _PROBLEM_WIDTH
         header = next((h for h, n in self._carried.items() if n == number), None)
         cells = (c.carried.get(header) if header else c.cells.get(title) for c in self._characters)
         longest = max((len(str(cell)) for cell in cells if cell is not None), default=0)
@@ -176,6 +177,9 @@ class Roster:
                     cell = sheet.cell(row, numbers[title])
                     cell.style = self._style(numbers[title])
                     put_value(cell, value)
+            # Calc fits a row to its text before the extension has computed the reason.
+            if (lines := lines_for(character.problem, _PROBLEM_WIDTH)) > 1:
+                self.page.height(row, lines)
             advance()
         for number, formula in formulas.items():
             styles = {PROBLEM: look.RESULT_TEXT, **dict.fromkeys(self._plan.chances, look.PERCENT)}
