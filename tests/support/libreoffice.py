@@ -109,10 +109,11 @@ def running(profile):
     command = [shutil.which("soffice"), profile.argument, "--headless", "--norestore", accept]
     script = profile.take(Path(__file__).with_name("calc_driver.py"))
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    drive = [python_with_uno(), script, pipe]
-    with contextlib.ExitStack() as stack:
-        office = stack.enter_context(_process(command, **profile.settings))
-        calc = Calc(profile, stack.enter_context(_process(drive, **pipes, **profile.settings)))
+    with (
+        _process(command, **profile.settings) as office,
+        _process([python_with_uno(), script, pipe], **pipes, **profile.settings) as driver,
+    ):
+        calc = Calc(profile, driver)
         yield calc
         calc.quit()
         office.wait(30)
